@@ -1,0 +1,12 @@
+// For a lab's support.c, which hands device pointers to a library. The inspection cannot see
+// inside a library, so the caller says what it is about to touch. Elsewhere these do nothing.
+#ifndef OFFLAB_LIBRARY_H
+#define OFFLAB_LIBRARY_H
+
+#include <stddef.h>
+
+// `name` is the parameter's name, for the finding if `address` is not device memory.
+void offlab_library_reads(const char *name, const void *address, size_t bytes);
+void offlab_library_writes(const char *name, void *address, size_t bytes);
+
+#endif
