@@ -1,0 +1,103 @@
+"""Runs a lab's judge, the C program that decides the verdict, on one source file."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from offlab.build import Build
+from offlab.errors import OfflabError
+from offlab.labs import Lab
+
+# One lab's result, as the judge wrote it. docs/commands.md lists the fields.
+Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class JudgeOptions:
+    device: str = "auto"
+    seed: int | None = None  # None: the judge draws one
+    name: str | None = None  # the file name that findings show
+    timing: bool = True
+    sweep: bool = False
+    versus: Path | None = None  # a reference answer or a yardstick library to race
+    bench: bool = False
+    timeout: float | None = None  # seconds for each call of the answer
+    repeat: int = 1
+    pictures: Path | None = None
+    work: Path | None = None  # an empty folder to compile and run in
+    wrap: tuple[str, ...] = ()  # goes before every command that touches the answer
+    quiet: bool = True  # False: the judge prints its report on our standard output
+    color: str = "auto"
+    env: Mapping[str, str] | None = None  # the judge's whole environment; None: ours
+
+    def arguments(self) -> list[str]:
+        valued = {
+            "--device": self.device,
+            "--color": self.color,
+            "--seed": self.seed,
+            "--name": self.name,
+            "--versus": self.versus,
+            "--timeout": self.timeout,
+            "--repeat": self.repeat if self.repeat > 1 else None,
+            "--pictures": self.pictures,
+            "--work": self.work,
+        }
+        switches = {
+            "--quiet": self.quiet,
+            "--no-timing": not self.timing,
+            "--sweep": self.sweep,
+            "--bench": self.bench,
+        }
+        args = [str(word) for pair in valued.items() if pair[1] is not None for word in pair]
+        args += [flag for flag, wanted in switches.items() if wanted]
+        return args + [f"--wrap={word}" for word in self.wrap]
+
+
+def run_judge(build: Build, lab: Lab, source: Path, options: JudgeOptions | None = None) -> Result:
+    """Judges `source`, which must be UTF-8.
+
+    A fault of the machine comes back with the status "incomplete" and a "reason", or raises
+    OfflabError where the judge did not get as far as a result.
+    """
+    options = options or JudgeOptions()
+    with tempfile.TemporaryDirectory(prefix="offlab-result-") as folder:
+        out = Path(folder) / "result.json"
+        command = [str(build.judge(lab)), str(source.absolute()), "--json-out", str(out)]
+        status, complaint = _run([*command, *options.arguments()], options)
+        try:
+            result: Result = json.loads(out.read_text(encoding="utf-8", errors="replace"))
+        except (OSError, ValueError):
+            raise OfflabError(complaint or f"{command[0]} ended with status {status}") from None
+    if status not in (0, 1, 77) and result["status"] != "incomplete":
+        reason = complaint or f"the judge ended with status {status}"
+        result.update(passed=False, status="incomplete", reason=reason)
+    return result
+
+
+def first_error(result: Result) -> dict[str, Any] | None:
+    """The root cause of a failure: the judge lists it first."""
+    return next((f for f in result.get("findings", []) if f["severity"] == "error"), None)
+
+
+def _run(command: list[str], options: JudgeOptions) -> tuple[int, str]:
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL if options.quiet else None,
+        stderr=subprocess.PIPE,
+        env=options.env,
+        text=True,
+        errors="replace",
+    ) as judge:
+        try:
+            _, complaint = judge.communicate()
+        except BaseException:
+            judge.terminate()  # not kill: it has children to end and a folder to remove
+            raise
+    for prefix in (f"{Path(command[0]).name}: ", "offlab: ", "error: "):
+        complaint = complaint.removeprefix(prefix)
+    return judge.returncode, complaint.strip()
