@@ -1,0 +1,198 @@
+"""Turns the judge's result for one lab into points. docs/marks.md states the rules."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from offlab.grading.course import DEFAULT_FINDINGS, Band, Course
+
+GRADED = "graded"
+MISSING = "missing"  # nothing was handed in: a final 0
+PENDING = "pending"  # waits for a GPU run, or for a written answer's mark
+REVIEW = "review"  # failed only on the GPU: the instructor decides
+NOT_GRADED = "not graded"  # a fault of the machine
+FINAL = (GRADED, MISSING)
+
+# These say that an answer is right but wasteful, so they keep nothing unless it is right.
+NEEDS_RIGHT_RESULT = ("not-parallel", "leaked-mapping", "excess-transfer")
+
+
+class MarkedLab(Protocol):
+    """What marking needs to know of a lab."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def points(self) -> float: ...
+    @property
+    def speed_reference(self) -> object: ...
+    @property
+    def skeleton_fails_with(self) -> str | None: ...
+
+
+@dataclass
+class Criterion:
+    name: str
+    points: float | None
+    """None while it is undecided."""
+    max_points: float
+    reason: str = ""
+
+
+@dataclass
+class Mark:
+    status: str
+    points: float
+    """What is certain so far. It is the student's mark only if `final`."""
+    max_points: float
+    criteria: list[Criterion] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """For the student to read: why it is not final, lateness, an override and its reason."""
+    late: bool = False
+    late_penalty: float = 0
+    """Points already taken off `points`."""
+    overridden: bool = False
+
+    @property
+    def final(self) -> bool:
+        return self.status in FINAL
+
+    def cell(self) -> str:
+        """For a table: a number only if it is final."""
+        if self.final:
+            return format_points(self.points)
+        so_far = f" ({format_points(self.points)} so far)" if self.points else ""
+        return self.status + so_far
+
+
+def format_points(points: float) -> str:
+    return f"{points:.2f}".rstrip("0").rstrip(".")
+
+
+def total(marks: list[Mark]) -> Mark:
+    """The sum, which is final only if every mark is."""
+    statuses = {mark.status for mark in marks}
+    status = next((s for s in (NOT_GRADED, REVIEW, PENDING) if s in statuses), GRADED)
+    points, most = sum(m.points for m in marks), sum(m.max_points for m in marks)
+    return Mark(status, round(points, 2), round(most, 2))
+
+
+def lab_points(lab: MarkedLab, course: Course) -> float:
+    """What the built-in criteria are worth together."""
+    chosen = course.rules(lab.id).points
+    return lab.points if chosen is None else chosen
+
+
+def criterion_points(lab: MarkedLab, course: Course) -> dict[str, float]:
+    """What each built-in criterion is worth, leaving out those that do not count."""
+    weights = course.rules(lab.id).weights or course.weights
+    speed = weights.speed if lab.speed_reference else 0
+    shares = {"correct": weights.correct, "transfers": weights.transfers, "speed": speed}
+    points, whole = lab_points(lab, course), sum(shares.values())
+    return {name: points * (share / whole) for name, share in shares.items() if share}
+
+
+def band_share(ratio: float, bands: tuple[Band, ...]) -> float:
+    return next((band.share for band in bands if ratio >= band.ratio), 0.0)
+
+
+def speed_ratio(result: dict[str, Any]) -> float | None:
+    """The answer's speed against the reference, if a GPU measured it."""
+    if result.get("device", {}).get("kind") != "gpu":
+        return None
+    return (result.get("versus") or {}).get("ratio")
+
+
+def errors(result: dict[str, Any]) -> list[dict[str, Any]]:
+    return [f for f in result.get("findings", []) if f.get("severity") == "error"]
+
+
+_TOKEN = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\w+|\S)""", re.DOTALL
+)
+
+
+def is_untouched(source: str, skeleton: str) -> bool:
+    """Whether an answer differs from the skeleton in nothing but comments and spacing."""
+
+    def tokens(text: str) -> list[str]:
+        return [token for token in _TOKEN.findall(text.replace("\\\n", "")) if token]
+
+    return tokens(source) == tokens(skeleton)
+
+
+def score(
+    lab: MarkedLab, result: dict[str, Any], course: Course, *, untouched: bool = False
+) -> Mark:
+    """The mark for the built-in criteria, before lateness and overrides."""
+    if untouched:
+        return nothing(lab, course, GRADED, "the skeleton is unchanged")
+    if result.get("status") in ("incomplete", "unavailable"):
+        return nothing(lab, course, NOT_GRADED, result.get("reason") or "the check did not finish")
+    if result.get("gpu_only_failure"):
+        return nothing(lab, course, REVIEW, "it passes on the CPU device and fails on the GPU")
+    shares = _shares(lab, result, course)
+    criteria = []
+    for name, worth in criterion_points(lab, course).items():
+        share, reason = shares[name]
+        criteria.append(Criterion(name, None if share is None else share * worth, worth, reason))
+    return from_criteria(criteria)
+
+
+def nothing(lab: MarkedLab, course: Course, status: str, reason: str) -> Mark:
+    """A mark with no points: zeros if `status` is final, else undecided."""
+    points = 0.0 if status in FINAL else None
+    worth = criterion_points(lab, course)
+    criteria = [Criterion(name, points, round(most, 4), reason) for name, most in worth.items()]
+    return Mark(status, 0, round(lab_points(lab, course), 2), criteria, [reason])
+
+
+def from_criteria(criteria: list[Criterion]) -> Mark:
+    waiting = [c for c in criteria if c.points is None]
+    most = round(sum(c.max_points for c in criteria), 2)
+    points = min(most, round(sum(c.points or 0 for c in criteria), 2))
+    for criterion in criteria:
+        criterion.max_points = round(criterion.max_points, 4)
+        if criterion.points is not None:
+            criterion.points = round(criterion.points, 4)
+    notes = [f"{c.name}: {c.reason}" for c in waiting]
+    return Mark(PENDING if waiting else GRADED, points, most, criteria, notes)
+
+
+def _shares(
+    lab: MarkedLab, result: dict[str, Any], course: Course
+) -> dict[str, tuple[float | None, str]]:
+    """The share earned of each built-in criterion, and why."""
+    if result.get("passed"):
+        return {"correct": (1, ""), "transfers": (1, ""), "speed": _speed(lab, result, course)}
+    unearned = (0, "needs an answer with no errors")
+    if parts := result.get("parts"):
+        earned = _parts_passed(parts, errors(result))
+        return {"correct": earned, "transfers": earned, "speed": unearned}
+    codes = list(dict.fromkeys(finding["code"] for finding in errors(result)))
+    kept = min((_kept(code, lab, result, course) for code in codes), default=0)
+    if kept == 1:
+        return {"correct": (1, ""), "transfers": (0, ", ".join(codes)), "speed": unearned}
+    return {"correct": (kept, ", ".join(codes)), "transfers": unearned, "speed": unearned}
+
+
+def _parts_passed(parts: list[dict[str, Any]], found: list[dict[str, Any]]) -> tuple[float, str]:
+    """Each part is all or nothing, and an error that names no part fails every one."""
+    failed = {finding.get("part") or "" for finding in found}
+    passed = sum(bool(p["passed"]) and not failed & {"", p["name"]} for p in parts)
+    return passed / len(parts), f"{passed} of {len(parts)} parts pass"
+
+
+def _kept(code: str, lab: MarkedLab, result: dict[str, Any], course: Course) -> float:
+    if code in NEEDS_RIGHT_RESULT and not result.get("result_right"):
+        return 0
+    # The fault that the skeleton comes with is the very thing that the lab asks to cure.
+    default = 0 if code == lab.skeleton_fails_with else DEFAULT_FINDINGS.get(code, 0)
+    return course.findings.get(code, default)
+
+
+def _speed(lab: MarkedLab, result: dict[str, Any], course: Course) -> tuple[float | None, str]:
+    ratio = speed_ratio(result)
+    if ratio is None:
+        return None, "waits for a run on a GPU, beside the reference answer"
+    return band_share(ratio, course.bands_for(lab.id)), f"{ratio:.2f} of the reference's speed"
