@@ -1,0 +1,5 @@
+add_library(offlab-base STATIC finding.c json.c locate.c text.c words.c)
+target_include_directories(offlab-base PUBLIC .. ../include)
+target_compile_definitions(offlab-base PUBLIC _GNU_SOURCE)
+target_link_libraries(offlab-base PUBLIC m ${CMAKE_DL_LIBS})
+set_target_properties(offlab-base PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${OFFLAB_RUNTIME_DIR}/lib")
