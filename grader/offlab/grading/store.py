@@ -6,6 +6,7 @@
     students/ID/submission.json     who they are and what they handed in
     students/ID/LAB.c               each answer as it was graded
     students/ID/result.json         findings and marks
+    written.csv                     written answers, to be marked
     state/                          tasks and their outcomes; see `tasks`
 """
 
@@ -37,6 +38,8 @@ class LabInfo:
     speed_reference: str | None = None
     fingerprint: str = ""
     """Changes with the lab's files and the judge's."""
+    reference_sha256: str = ""
+    """Of the speed reference. Empty where there is none to race."""
 
 
 @dataclass
@@ -51,6 +54,8 @@ class Manifest:
     criteria_hashes: dict[str, str] = field(default_factory=dict)
     """Of the instructor's test files, by path."""
     workspace: str = ""
+    downloads: list[str] = field(default_factory=list)
+    """Where submissions came from. Answers must not see them."""
     use_gpu: bool = False
     sandbox: bool = True
 
@@ -205,3 +210,14 @@ def find_student(students: list[Student], word: str) -> Student:
         advice = suggestion(word, (student.id for student in students))
         raise OfflabError(f"there is no student {word!r}; {advice}")
     return found[0]
+
+
+def find_decision(decisions: list[Decision], student_id: str, lab_id: str) -> Decision | None:
+    return next((d for d in decisions if (d.student, d.lab) == (student_id, lab_id)), None)
+
+
+def put_decision(decisions: list[Decision], decision: Decision) -> None:
+    """Adds it, in place of any earlier one for the same student and lab."""
+    if earlier := find_decision(decisions, decision.student, decision.lab):
+        decisions.remove(earlier)
+    decisions.append(decision)
