@@ -1,6 +1,6 @@
 """offlab grade"""
 
-import dataclasses
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +11,7 @@ from offlab.errors import OfflabError
 from offlab.workspace import Workspace
 
 if TYPE_CHECKING:
-    from offlab.grading.planning import Request
+    from offlab.grading.store import Store
 
 EXAMPLES = [
     "offlab grade submissions.zip --out results",
@@ -65,11 +65,61 @@ def command(
         raise OfflabError("--profile needs --slurm")
     _check_folders(submissions, out)
     ws = Workspace.find()
+    use_gpu = _gpu_in_queue(ws, device, profile) if slurm else _gpu_here(ws, device)
     request = engine.Request(
-        submissions, out, tuple(labs or ()), seed, False, not no_sandbox, course, roster
+        submissions, out, tuple(labs or ()), seed, use_gpu, not no_sandbox, course, roster
     )
-    request = dataclasses.replace(request, use_gpu=_use_gpu(ws, device, slurm, profile))
     with engine.session(out):
-        store = _grade_on_slurm(ws, request, profile, jobs) if slurm else _grade(ws, request, jobs)
+        store = engine.plan(ws, request)
+        try:
+            if slurm:
+                from offlab.slurm import run_class
+
+                run_class(ws, store, profile=profile, jobs=jobs)
+            else:
+                _run_here(ws, store, jobs)
+        except OfflabError:
+            engine.finish(store)  # what was not reached shows as "not graded"
+            raise
         summary = engine.finish(store)
     raise typer.Exit(0 if show_summary(store, summary) else 2)
+
+
+def _check_folders(submissions: Path, out: Path) -> None:
+    if not submissions.exists():
+        raise OfflabError(f"{submissions} does not exist")
+    inner, outer = out.resolve(), submissions.resolve()
+    if inner.is_relative_to(outer):
+        raise OfflabError(f"--out must be outside {submissions}, or it would pass for a student")
+    if outer.is_relative_to(inner / "students"):
+        raise OfflabError(f"{submissions} is part of the results in {out}")
+
+
+def _gpu_in_queue(ws: Workspace, device: Device, profile: str | None) -> bool:
+    from offlab.slurm import preflight, wants_gpu
+
+    preflight(ws, profile)
+    return device == Device.gpu or (device == Device.auto and wants_gpu(ws, profile))
+
+
+def _gpu_here(ws: Workspace, device: Device) -> bool:
+    from offlab.grading.running import gpu_problem
+    from offlab.sandbox import gpu_units
+
+    if device == Device.cpu:
+        return False
+    problem = gpu_problem(ws)
+    if problem and device == Device.gpu:
+        raise OfflabError(f"--device gpu: {problem}")
+    if problem and gpu_units():
+        print(f"offlab: grading on the CPU device only: {problem}", file=sys.stderr)
+    return not problem
+
+
+def _run_here(ws: Workspace, store: "Store", jobs: int | None) -> None:
+    from offlab.build import cpu_count
+    from offlab.grading.pool import run_locally
+    from offlab.grading.running import Runner
+
+    count = run_locally(Runner(store, ws), jobs or cpu_count())
+    print(f"Checks run: {count}" if count else "No answer needed checking again.")

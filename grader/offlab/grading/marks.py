@@ -83,6 +83,12 @@ def lab_points(lab: MarkedLab, course: Course) -> float:
     return lab.points if chosen is None else chosen
 
 
+def full_points(lab: MarkedLab, course: Course) -> float:
+    """The same with the instructor's tests and the written answer."""
+    rules = course.rules(lab.id)
+    return round(lab_points(lab, course) + rules.written + sum(c.points for c in rules.criteria), 2)
+
+
 def criterion_points(lab: MarkedLab, course: Course) -> dict[str, float]:
     """What each built-in criterion is worth, leaving out those that do not count."""
     weights = course.rules(lab.id).weights or course.weights

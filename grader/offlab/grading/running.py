@@ -146,6 +146,14 @@ class Runner:
         self._proven.add((lab.id, options.device))
 
 
+def gpu_problem(ws: Workspace) -> str:
+    """Why answers cannot run on a GPU here; empty if they can."""
+    if not sandbox.gpu_units():
+        return "this machine has no GPU"
+    build = ensure_built(ws, [], [sandbox.CONFINE])
+    return "" if build.has_gpu else build.toolchain.get("gpu_problem") or "no GPU was found"
+
+
 def _allow_for_load(timeout: float) -> float:
     """Our own tasks stand back for a rerun, but other people's do not: give time for them."""
     samples = []
