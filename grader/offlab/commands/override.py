@@ -59,7 +59,11 @@ def _change(store: "Store", student: str, lab: str, points: str | None, reason: 
     from offlab.intake.tables import parse_number
     from offlab.intake.text import printable
 
-    who, info, decisions = find_student(store.students(), student), store.lab(lab), store.decisions()
+    who, info, decisions = (
+        find_student(store.students(), student),
+        store.lab(lab),
+        store.decisions(),
+    )
     if points is None:
         earlier = find_decision(decisions.overrides, who.id, info.id)
         if not earlier:
@@ -85,6 +89,8 @@ def _list(store: "Store") -> None:
 
     overrides = store.decisions().overrides
     for given in overrides:
-        print(printable(f"{given.student} {given.lab} {format_points(given.points)}: {given.reason}"))
+        print(
+            printable(f"{given.student} {given.lab} {format_points(given.points)}: {given.reason}")
+        )
     if not overrides:
         print("There are no overrides.")

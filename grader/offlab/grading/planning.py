@@ -69,7 +69,9 @@ def plan(ws: Workspace, request: Request) -> Store:
         written.take_edits(store)
 
     store.set_unfinished(True)
-    remarks = _keep_remarks(store, files.digest(request.submissions.resolve(), sorted(handed_in)), intake)
+    remarks = _keep_remarks(
+        store, files.digest(request.submissions.resolve(), sorted(handed_in)), intake
+    )
     manifest.unclaimed = _distinct(item for r in remarks for item in r.unclaimed)
     store.save_manifest(manifest)
     earlier = {student.id: student for student in known}

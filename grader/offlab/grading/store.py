@@ -1,13 +1,13 @@
 """Typed access to a results folder.
 
-    grades.csv
-    class.json                      the labs, the seed and the course's rules
-    overrides.json                  what the instructor decided by hand
-    students/ID/submission.json     who they are and what they handed in
-    students/ID/LAB.c               each answer as it was graded
-    students/ID/result.json         findings and marks
-    written.csv                     written answers, to be marked
-    state/                          tasks and their outcomes; see `tasks`
+grades.csv
+class.json                      the labs, the seed and the course's rules
+overrides.json                  what the instructor decided by hand
+students/ID/submission.json     who they are and what they handed in
+students/ID/LAB.c               each answer as it was graded
+students/ID/result.json         findings and marks
+written.csv                     written answers, to be marked
+state/                          tasks and their outcomes; see `tasks`
 """
 
 import functools
