@@ -1,0 +1,166 @@
+"""`offlab check`: the verdict, the findings, the timings and the marks for an answer."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from offlab.build import ensure_built
+from offlab.errors import OfflabError
+from offlab.grading.course import load_course
+from offlab.grading.marks import format_points, total
+from offlab.judge import JudgeOptions
+from offlab.labs import Lab, select_labs
+from offlab.options import Device, DeviceOption, JsonOption, LabsArgument, SeedOption
+from offlab.student.checking import (
+    Checked,
+    Checker,
+    print_mark,
+    print_next_step,
+    summary_line,
+    warn_on_login_node,
+)
+from offlab.terminal import paint, print_json, show_path, use_color, warn
+from offlab.workspace import Workspace
+
+EXAMPLES = [
+    "offlab check saxpy                        # labs/02_saxpy/saxpy.c",
+    "offlab check saxpy --file attempt.c --seed 7",
+    "offlab check dot --solution --tuned --device gpu",
+    "offlab check blur --html                  # writes offlab-blur.html",
+    "offlab check                              # every lab",
+]
+
+
+def command(
+    labs: LabsArgument = None,
+    file: Annotated[
+        Path | None, typer.Option(metavar="F.c", help="Check this file, not the lab's own.")
+    ] = None,
+    solution: Annotated[bool, typer.Option("--solution", help="Check the clear solution.")] = False,
+    tuned: Annotated[bool, typer.Option("--tuned", help="Check the tuned solution.")] = False,
+    device: DeviceOption = Device.auto,
+    seed: SeedOption = None,
+    as_json: JsonOption = False,
+    sweep: Annotated[
+        bool, typer.Option("--sweep", help="Find the size from which offload pays.")
+    ] = False,
+    html: Annotated[
+        bool, typer.Option("--html", help="Also write a page of charts and pictures.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="PAGE", help="Where --html writes; implies --html.")
+    ] = None,
+    no_timing: Annotated[bool, typer.Option("--no-timing", help="Skip the timed run.")] = False,
+) -> None:
+    """Check your answer, and show the marks it would get."""
+    if file and (solution or tuned):
+        raise OfflabError("--file and --solution each choose what to check: give only one")
+    if sweep and no_timing:
+        raise OfflabError("--sweep is a timing, so it cannot go with --no-timing")
+    ws = Workspace.find()
+    chosen = _choose_labs(ws, labs, file)
+    sources = {lab: _source(lab, file, solution, tuned) for lab in chosen}
+    page = _page_path(chosen, out) if html or out else None
+    options = JudgeOptions(
+        device=device.value,
+        seed=seed,
+        timing=not no_timing,
+        sweep=sweep or (page is not None and not no_timing),
+        quiet=as_json,
+        color="always" if use_color() else "never",
+    )
+    checker = Checker(ws, ensure_built(ws, chosen), load_course(ws.root), options)
+    if device != Device.cpu and not checker.build.has_gpu:
+        warn_on_login_node()
+
+    with tempfile.TemporaryDirectory(prefix="offlab-pictures-") as pictures:
+        done = _check_all(checker, sources, Path(pictures) if page else None)
+        if page:
+            from offlab.pictures.page import write_page
+
+            write_page(page, done, Path(pictures))
+    _conclude(ws, done, page, as_json, own=not (file or solution or tuned))
+
+
+def _choose_labs(ws: Workspace, names: list[str] | None, file: Path | None) -> list[Lab]:
+    if names and names[-1].endswith((".html", ".htm")):
+        raise OfflabError(f"to name the page, use: --out {names[-1]}")
+    labs = select_labs(ws, names)
+    if file and not names:
+        labs = [lab for lab in labs if lab.id == file.stem.lower()]
+    if file and len(labs) != 1:
+        raise OfflabError(f"--file needs exactly one lab: offlab check LAB --file {file}")
+    return labs
+
+
+def _source(lab: Lab, file: Path | None, solution: bool, tuned: bool) -> Path:
+    if solution or tuned:
+        path = (lab.tuned if tuned else None) or lab.solution
+        if path is None:
+            raise OfflabError(f"this copy of the course has no solution for {lab.id}")
+        if tuned and not lab.tuned:
+            warn(f"{lab.id} has no tuned solution; checking the clear one")
+        return path
+    path = file or lab.answer
+    if not path.exists():
+        cure = "" if file else f". To start again: offlab reset {lab.id}"
+        raise OfflabError(f"{show_path(path)}: no such file{cure}")
+    return path
+
+
+def _page_path(labs: list[Lab], out: Path | None) -> Path:
+    name = f"offlab-{labs[0].id if len(labs) == 1 else 'check'}.html"
+    if out is None or out.is_dir():
+        return (out or Path()) / name
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise OfflabError(f"--out {out}: the page's name must end in .html")
+    return out
+
+
+def _check_all(checker: Checker, sources: dict[Lab, Path], pictures: Path | None) -> list[Checked]:
+    done: list[Checked] = []
+    for lab, path in sources.items():
+        if pictures:
+            (pictures / lab.id).mkdir()
+            checker = replace(checker, options=replace(checker.options, pictures=pictures / lab.id))
+        if done and not checker.options.quiet:
+            print()
+        done.append(checker.check(lab, path, current=len(sources) == 1))
+        if not checker.options.quiet and done[-1].result["status"] in ("passed", "failed"):
+            print_mark(done[-1], checker.course)
+    return done
+
+
+def _conclude(
+    ws: Workspace, done: list[Checked], page: Path | None, as_json: bool, own: bool
+) -> None:
+    if as_json:
+        print_json(labs=[checked.to_json() for checked in done])
+    elif len(done) > 1:
+        _print_summary(done)
+    elif own:
+        print_next_step(ws, done[0])
+    if page:
+        typer.echo(f"Wrote {show_path(page)}", err=as_json)
+
+    statuses = [checked.result["status"] for checked in done]
+    # A lab whose optional library is missing is no failure, unless nothing else was checked.
+    faults = ("incomplete", "unavailable") if set(statuses) == {"unavailable"} else ("incomplete",)
+    if reasons := [c.result.get("reason", "") for c in done if c.result["status"] in faults]:
+        for reason in dict.fromkeys(reasons):
+            typer.echo(f"offlab: error: {reason}", err=True)
+        raise typer.Exit(2)
+    raise typer.Exit(1 if "failed" in statuses else 0)
+
+
+def _print_summary(done: list[Checked]) -> None:
+    print()
+    for checked in done:
+        print(summary_line(checked))
+    passed = sum(checked.result["passed"] for checked in done)
+    marks = total([checked.mark for checked in done])
+    points = f"{marks.cell()} of {format_points(marks.max_points)}"
+    print(paint(f"{passed} of {len(done)} labs pass; marks: {points}", "bold"))

@@ -1,0 +1,1 @@
+"""offlab's checks of itself and of the machine: `verify` and `doctor`."""

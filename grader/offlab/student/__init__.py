@@ -1,0 +1,1 @@
+"""The student's loop: checking an answer, progress, hints and starting again."""
