@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Protocol
 
 
@@ -10,6 +11,8 @@ class Wanted(Protocol):
 
     @property
     def id(self) -> str: ...
+    @property
+    def skeleton(self) -> Path: ...
 
 
 class Known(Protocol):
@@ -40,6 +43,8 @@ class Answer:
     """What was repaired or decided by a stated rule."""
     doubts: list[str] = field(default_factory=list)
     """What the instructor should look at."""
+    untouched: bool = False
+    """It is the skeleton, which must not replace real work from an earlier download."""
 
 
 @dataclass
@@ -48,6 +53,8 @@ class Unclaimed:
 
     path: str
     reason: str
+    upload: str = ""
+    """As in `Answer`, so that a student whose only file was refused still gets feedback."""
 
 
 @dataclass
@@ -56,8 +63,8 @@ class Student:
     """The same in every download, and safe as the name of a folder."""
     name: str
     lms_ids: list[str] = field(default_factory=list)
-    """``kind:value`` with kind canvas, moodle, anon, team, email, login or sis. They add up over
-    the weeks, because Moodle numbers its participants afresh for each assignment."""
+    """``kind:value`` with kind canvas, moodle, anon, team, email, login, sis or name. They add up
+    over the weeks, because Moodle numbers its participants afresh for each assignment."""
     answers: dict[str, Answer] = field(default_factory=dict)
     """By lab id. A lab that was not handed in has no entry."""
     written: dict[str, str] = field(default_factory=dict)

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -107,7 +106,9 @@ def _read_text(path: Path) -> tuple[str, str]:
         with path.open("rb") as file:
             data = file.read(MAX_TABLE_BYTES + 1)
         if len(data) > MAX_TABLE_BYTES:
-            raise OfflabError(f"{path} is over the limit of {MAX_TABLE_BYTES >> 20} MiB for a table")
+            raise OfflabError(
+                f"{path} is over the limit of {MAX_TABLE_BYTES >> 20} MiB for a table"
+            )
         return decode_text(data)
     except OSError as error:
         raise OfflabError(f"cannot read {path}: {error.strerror}") from error
@@ -117,7 +118,7 @@ def _read_text(path: Path) -> tuple[str, str]:
 
 def _parse(text: str, delimiter: str) -> tuple[list[Row], str]:
     """The rows that are not empty, and the fault that ended them early, if any."""
-    rows, line = [], 1
+    rows: list[Row] = []
     for strict in (True, False):
         rows, line = [], 1
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=strict)
@@ -139,11 +140,6 @@ def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
-def _usual_width(rows: list[Row]) -> int:
-    widths = Counter(len(row.cells) for row in rows)
-    return max(widths, key=lambda width: (widths[width], width), default=0)
-
-
 def _header_index(rows: list[Row], is_header: HeaderTest | None) -> int | None:
     """A title fills fewer cells than the header below it."""
     top = rows[:_HEADER_WITHIN]
@@ -151,7 +147,16 @@ def _header_index(rows: list[Row], is_header: HeaderTest | None) -> int | None:
         found = [i for i, row in enumerate(top) if is_header(row.cells)]
         return max(found, key=lambda i: min(_filled(top[i]), 2), default=None)
     widest = max(map(_filled, top), default=0)
-    return next((i for i, row in enumerate(top) if _filled(row) > widest / 2), None)
+    return next((i for i, row in enumerate(top) if _filled(row) > widest * 2 / 3), None)
+
+
+def _fit(sample: str, delimiter: str, is_header: HeaderTest | None) -> tuple[bool, int, int]:
+    """The right separator splits every row, and leaves no quotation marks inside cells."""
+    rows = _parse(sample, delimiter)[0]
+    start = _header_index(rows, is_header)
+    split = sum(len(row.cells) > 1 for row in rows[start:])
+    stray = sum(any('"' in cell for cell in row.cells) for row in rows[start:])
+    return start is not None, split - stray, len(rows[start or 0].cells) if rows else 0
 
 
 def read_table(path: Path, is_header: HeaderTest | None = None) -> Table:
@@ -164,14 +169,7 @@ def read_table(path: Path, is_header: HeaderTest | None = None) -> Table:
     delimiters = _DELIMITERS
     if hint := re.match(r'"?sep=(.)"?[^\r\n]*', text, re.IGNORECASE):
         delimiters, text = hint[1], text[hint.end() :]
-
-    def fit(delimiter: str) -> tuple[bool, int]:
-        sample = _parse(text[:65536], delimiter)[0]
-        start = _header_index(sample, is_header)
-        width = _usual_width(sample[start or 0 :])
-        return start is not None, min(width, len(sample[start or 0].cells)) if sample else 0
-
-    delimiter = max(delimiters, key=fit)
+    delimiter = max(delimiters, key=lambda d: _fit(text[:65536], d, is_header))
     rows, fault = _parse(text, delimiter)
     if fault or not rows:
         raise OfflabError(f"{path}: {fault or 'the file is empty'}")

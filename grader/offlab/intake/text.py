@@ -93,6 +93,14 @@ def decode_text(data: bytes) -> tuple[str, str]:
     return text, encoding
 
 
+def decode_name(name: str) -> str:
+    """A file's name composed, as macOS does not store it, and free of bytes that are not UTF-8."""
+    if name.isascii():
+        return name
+    text = name.encode("utf-8", "surrogateescape").decode("utf-8", "offlab-1252")
+    return unicodedata.normalize("NFC", text)
+
+
 def _plain(character: str) -> str:
     if character in _LOOKALIKES:
         return _LOOKALIKES[character]
@@ -113,7 +121,9 @@ def decode_source(data: bytes) -> Source:
     text, encoding = decode_text(data)
     notes = []
     if not encoding.startswith("utf-8"):
-        notes.append(f"converted from {'Windows-1252' if encoding == 'cp1252' else encoding.upper()}")
+        notes.append(
+            f"converted from {'Windows-1252' if encoding == 'cp1252' else encoding.upper()}"
+        )
     text = re.sub(r"\r+\n|\r", "\n", text)
     repaired = text if text.isascii() else _COMMENT_STRING_OR_ODD.sub(_repair, text)
     if repaired != text:

@@ -1,0 +1,222 @@
+"""Choose each lab's answer among one student's files, and account for all the others."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from offlab.intake.files import MAX_ANSWER_BYTES, Budget, File, UnreadableError, expand
+from offlab.intake.model import Answer, Student, Unclaimed
+from offlab.intake.owners import Upload
+from offlab.intake.text import NotTextError, Source, decode_source, decode_text
+
+EXACT, RESPELLED, MENTIONED, INCLUDED = range(4)
+
+_C_FILE = re.compile(r"(.+?)((?:\.(?:c|cpp|cc|txt))+)", re.DOTALL)
+_COPY = re.compile(r"^copy of |( ?\(\d+\)|-\d+| \d+|( -)? copy( \(?\d+\)?)?)+$")
+_WRITTEN = re.compile(r"(.*[^a-z])?answers([^a-z].*)?\.(md|txt|markdown)", re.DOTALL)
+_SET_ASIDE = re.compile(r"(cmake-)?build([-_].*)?|backups?|old|bak|tests?|examples?|wrong|right")
+_COURSE_FOLDERS = {"common", "grader", "docs", "slurm", "bench", "solutions", "build"}
+_LAB_FILES = {"problem.c", "support.c", "lab.toml", "lab.cmake", "readme.md", "explanation.md"}
+_ROOT_FILES = {"offlab", "cmakelists.txt", "pyproject.toml", "readme.md"}
+_MAX_LISTED = 25
+_MAX_CANDIDATES = 50
+
+
+@dataclass
+class _Candidate:
+    upload: Upload
+    source: Source
+    fit: int
+    aside: bool
+    untouched: bool
+    at_home: bool
+
+    def rank(self) -> tuple[bool, bool, bool, int, bool, int, int, str]:
+        """The rule in docs/uploads.md. The smallest wins."""
+        file = self.upload.file
+        unworked = self.untouched or not self.source.text.strip()
+        return (
+            self.aside, unworked, self.fit > RESPELLED, -self.upload.order, not self.at_home,
+            self.fit, len(file.parts), file.path,
+        )  # fmt: skip
+
+
+@lru_cache(maxsize=4096)
+def _mentions(name: str, lab: str) -> bool:
+    return bool(re.search(rf"(?<![a-z]){re.escape(lab)}(?![a-z])", name.lower()))
+
+
+def _fit(name: str, lab: str) -> int | None:
+    """How well a file's name says that it is this lab's answer."""
+    if name == f"{lab}.c":
+        return EXACT
+    match = _C_FILE.fullmatch(name.lower().strip())
+    if not match or not _mentions(match[1], lab) or _WRITTEN.fullmatch(name.lower()):
+        return None
+    is_c = ".c" in re.findall(r"\.\w+", match[2])
+    # Canvas numbers a second upload before its last dot: saxpy.c-1.txt.
+    stem = _COPY.sub("", match[1][:200])
+    if (stem == lab and is_c) or stem == f"{lab}.c":
+        return RESPELLED
+    return MENTIONED if match[2] != ".txt" else INCLUDED
+
+
+def _is_course_file(file: File, roots: set[tuple[str, ...]]) -> bool:
+    for root in roots:
+        if file.parts[: len(root)] != root or len(file.parts) == len(root):
+            continue
+        top, name = file.parts[len(root)].lower(), file.name.lower()
+        if top in _COURSE_FOLDERS | _ROOT_FILES or top.startswith("."):
+            return True
+        if top == "labs" and (name in _LAB_FILES or name.endswith(".h")):
+            return True
+    return False
+
+
+class _Picker:
+    def __init__(self, student: Student, uploads: list[Upload], skeletons: dict[str, str]) -> None:
+        self.student, self.skeletons = student, skeletons
+        paths = [upload.file.parts for upload in uploads]
+        roots = {path[:-3] for path in paths if path[-3:-2] + path[-1:] == ("labs", "lab.toml")}
+        self.uploads = [upload for upload in uploads if not _is_course_file(upload.file, roots)]
+        self.course_files = len(uploads) - len(self.uploads)
+        self.reasons = {u: u.file.problem for u in self.uploads if u.file.problem}
+        self.used: set[Upload] = set()
+
+    def read(self, upload: Upload) -> Source | None:
+        try:
+            return decode_source(upload.file.read(MAX_ANSWER_BYTES))
+        except (UnreadableError, NotTextError) as error:
+            self.reasons[upload] = str(error)
+            return None
+
+    def candidate(self, upload: Upload, lab: str, fit: int) -> _Candidate | None:
+        source = self.read(upload)
+        # A name that says so little counts only if the file includes the lab's header.
+        header = rf'#\s*include\s*["<]([^">\n]*/)?{re.escape(lab)}\.h[">]'
+        if source is None or (fit == INCLUDED and not re.search(header, source.text)):
+            return None
+        folders = [part.lower() for part in upload.file.parts[:-1]]
+        aside = any(_SET_ASIDE.fullmatch(part) for part in folders) or "solutions" in folders[:-1]
+        untouched = source.text.split() == self.skeletons[lab].split()
+        at_home = bool(folders) and _mentions(folders[-1], lab)
+        return _Candidate(upload, source, fit, aside, untouched, at_home)
+
+    def fits(self) -> dict[str, list[tuple[int, Upload]]]:
+        by_lab = defaultdict(list)
+        for upload in self.uploads:
+            name = upload.file.name
+            if not _C_FILE.fullmatch(name.lower().strip()) or name.lower() in _LAB_FILES:
+                continue
+            named = {lab: fit for lab in self.skeletons if (fit := _fit(name, lab)) is not None}
+            folder = upload.file.parts[-2] if len(upload.file.parts) > 1 else ""
+            if not named and name.lower().endswith(".c") and not _mentions(folder, name[:-2]):
+                named = dict.fromkeys(self.skeletons, INCLUDED)
+            for lab, fit in named.items():
+                by_lab[lab].append((fit, upload))
+        return by_lab
+
+    def choose(self, lab: str, fits: list[tuple[int, Upload]]) -> None:
+        nearest = sorted(fits, key=lambda f: (f[0], len(f[1].file.parts)))[:_MAX_CANDIDATES]
+        found = filter(None, (self.candidate(upload, lab, fit) for fit, upload in nearest))
+        ranked = sorted(found, key=_Candidate.rank)
+        if not ranked:
+            return
+        best, upload = ranked[0], ranked[0].upload
+        path = upload.file.path
+        answer = Answer(best.source.text, path, upload.label, upload.late, untouched=best.untouched)
+        answer.notes += best.source.notes
+        if best.fit == RESPELLED:
+            answer.notes.append(f"took {path} as {lab}.c")
+        if best.fit > RESPELLED or best.aside:
+            answer.doubts.append(f"took {path} as {lab}.c for want of a better file")
+        for other in ranked[1:]:
+            same = other.source.text.split() == best.source.text.split()
+            kind = "a copy" if same else "the skeleton" if other.untouched else "another version"
+            self.reasons[other.upload] = f"{kind}; {path} was graded"
+            if kind == "another version":
+                answer.doubts.append(
+                    f"{other.upload.file.path} differs from {path}, the one graded"
+                )
+        self.used.add(upload)
+        self.student.answers[lab] = answer
+
+    def collect_written(self) -> None:
+        worked = [lab for lab, answer in self.student.answers.items() if not answer.untouched]
+        for upload in sorted(self.uploads, key=lambda u: (-u.order, len(u.file.name))):
+            file = upload.file
+            if not _WRITTEN.fullmatch(file.name.lower()):
+                continue
+            named = (
+                lab for part in file.parts[::-1] for lab in self.skeletons if _mentions(part, lab)
+            )
+            lab = next(named, worked[0] if len(worked) == 1 else "")
+            try:
+                text = re.sub(r"\r\n?", "\n", decode_text(file.read(MAX_ANSWER_BYTES))[0])
+            except (UnreadableError, NotTextError) as error:
+                self.reasons[upload] = str(error)
+                continue
+            if self.student.written.setdefault(lab, text) == text:
+                self.used.add(upload)
+            else:
+                self.reasons[upload] = "a second file of written answers"
+                self.student.doubts.append(f"{file.path} differs from the written answers kept")
+
+    def may_hide_an_answer(self, file: File) -> bool:
+        lacking = [lab for lab in self.skeletons if lab not in self.student.answers]
+        if re.search(r"\.(zip|tar|t?gz|t?bz2?|t?xz|rar|7z)$|^\*$", file.name.lower()):
+            return True
+        named = any(_mentions(file.name, lab) for lab in lacking) and not file.name.endswith(".h")
+        return named or (bool(file.problem) and file.name.lower().endswith(".c"))
+
+    def account_for_the_rest(self) -> None:
+        rest = {}
+        for upload in self.uploads:
+            file = upload.file
+            if upload in self.used or file.parts == ("",) or file.parts[-2:] == (".git", ""):
+                continue
+            reason = self.reasons.get(upload) or _usual_reason(file)
+            rest[file.path] = (
+                upload not in self.reasons,
+                Unclaimed(file.path, reason, upload.label),
+            )
+            if self.may_hide_an_answer(file) and len(self.student.doubts) < _MAX_LISTED:
+                self.student.doubts.append(f"{file.path} was not graded: {reason}")
+        listed = sorted(rest, key=lambda path: (rest[path][0], path.count("/"), path))
+        self.student.unclaimed += [rest[path][1] for path in listed[:_MAX_LISTED]]
+        for count, reason in (
+            (len(listed) - _MAX_LISTED, "not answer files"),
+            (self.course_files, "part of the handout; the course's own copies are used"),
+        ):
+            if count > 0:
+                self.student.unclaimed.append(Unclaimed(f"{count} more files", reason))
+
+
+def _usual_reason(file: File) -> str:
+    name = file.name.lower()
+    if not name:
+        return "a hidden folder, or one made by a tool"
+    if name.endswith((".rar", ".7z", ".gz", ".bz2", ".xz")):
+        return "only zip and tar archives are opened"
+    if name in _LAB_FILES | _ROOT_FILES or name.endswith((".h", ".cmake")):
+        return "only answer files are taken; the course's own headers and build files are used"
+    return "not the answer file of a lab being graded"
+
+
+def pick(student: Student, uploads: list[Upload], skeletons: dict[str, str]) -> None:
+    """Fill in the student's answers, written answers, unclaimed files and doubts."""
+    budget = Budget()
+    opened = [
+        upload if file is upload.file else replace(upload, file=file)
+        for upload in uploads
+        for file in expand(upload.file, budget)
+    ]
+    picker = _Picker(student, opened, skeletons)
+    fits = picker.fits()
+    for lab in skeletons:
+        picker.choose(lab, fits[lab])
+    picker.collect_written()
+    picker.account_for_the_rest()
+    if not student.answers and not student.doubts:
+        student.doubts.append("no answer file was found for any lab being graded")
