@@ -18,6 +18,7 @@ from offlab.workspace import Workspace
 
 FORMAT = 1
 INSPECTOR = "offlab-inspect"
+TOOLS = {INSPECTOR, "offlab-confine"}
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,12 @@ def ensure_built(
 ) -> Build:
     """Builds the judges of `labs` and any other `targets`, unless they are up to date.
 
-    Targets that the stamp cannot vouch for (all but judges and the inspector) always go to CMake.
+    Targets that the stamp cannot vouch for (all but judges and TOOLS) always go to CMake.
     `reprobe` looks for the compiler and the GPU afresh.
     """
-    tracked = {f"check-{lab.id}" for lab in labs} | ({INSPECTOR} & set(targets := list(targets)))
-    untracked = set(targets) - tracked
+    wanted = set(targets)
+    tracked = {f"check-{lab.id}" for lab in labs} | (wanted & TOOLS)
+    untracked = wanted - tracked
     folder = ws.build_dir
     if reprobe or untracked or not _is_fresh(ws, tracked):
         with locked(folder / "offlab.lock"):

@@ -30,6 +30,8 @@ class JudgeOptions:
     pictures: Path | None = None
     work: Path | None = None  # an empty folder to compile and run in
     wrap: tuple[str, ...] = ()  # goes before every command that touches the answer
+    prefix: tuple[str, ...] = ()  # goes before the judge itself
+    out: Path | None = None  # where to keep the judge's JSON meanwhile; None: $TMPDIR
     quiet: bool = True  # False: the judge prints its report on our standard output
     color: str = "auto"
     env: Mapping[str, str] | None = None  # the judge's whole environment; None: ours
@@ -64,7 +66,7 @@ def run_judge(build: Build, lab: Lab, source: Path, options: JudgeOptions | None
     OfflabError where the judge did not get as far as a result.
     """
     options = options or JudgeOptions()
-    with tempfile.TemporaryDirectory(prefix="offlab-result-") as folder:
+    with tempfile.TemporaryDirectory(prefix="offlab-result-", dir=options.out) as folder:
         out = Path(folder) / "result.json"
         command = [str(build.judge(lab)), str(source.absolute()), "--json-out", str(out)]
         status, complaint = _run([*command, *options.arguments()], options)
@@ -85,7 +87,7 @@ def first_error(result: Result) -> dict[str, Any] | None:
 
 def _run(command: list[str], options: JudgeOptions) -> tuple[int, str]:
     with subprocess.Popen(
-        command,
+        [*options.prefix, *command],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL if options.quiet else None,
         stderr=subprocess.PIPE,

@@ -30,8 +30,7 @@ class Chart:
 
 
 def charts(result: Result) -> list[Chart]:
-    style = {"text.parse_math": False, "svg.hashsalt": "offlab", "font.size": 10}
-    with matplotlib.rc_context(style):
+    with matplotlib.rc_context({"text.parse_math": False, "svg.hashsalt": "offlab"}):
         drawn = (draw(result) for draw in (timeline, sweep, roofline))
         return [chart for chart in drawn if chart]
 
