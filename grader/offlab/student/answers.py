@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from offlab.errors import OfflabError
+from offlab.grading.marks import is_untouched
 from offlab.intake.text import NotTextError, Source, decode_source
 from offlab.labs import Lab
 from offlab.terminal import show_path
@@ -47,6 +48,11 @@ def pristine_skeleton(ws: Workspace, lab: Lab) -> bytes | None:
     with suppress(OSError):
         return _first_seen(ws, lab).read_bytes()
     return None
+
+
+def is_skeleton(ws: Workspace, lab: Lab, text: str) -> bool:
+    skeleton = pristine_skeleton(ws, lab)
+    return skeleton is not None and is_untouched(text, decode_source(skeleton).text)
 
 
 def remember_skeletons(ws: Workspace, labs: list[Lab]) -> None:

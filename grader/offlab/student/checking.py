@@ -7,11 +7,11 @@ from pathlib import Path
 from offlab.build import Build
 from offlab.errors import OfflabError
 from offlab.grading.course import Course
-from offlab.grading.marks import Mark, format_points, is_untouched, score
-from offlab.intake.text import decode_source, printable
+from offlab.grading.marks import Mark, format_points, score
+from offlab.intake.text import printable
 from offlab.judge import JudgeOptions, Result, first_error, run_judge
 from offlab.labs import Lab, load_labs
-from offlab.student.answers import pristine_skeleton, read_source, remember_skeletons
+from offlab.student.answers import is_skeleton, read_source, remember_skeletons
 from offlab.student.progress import digest, load_progress, updating_progress
 from offlab.terminal import paint, show_path, warn
 from offlab.workspace import Workspace
@@ -44,7 +44,7 @@ class Checker:
         result = self._judge(lab, path, source.text)
         if version:
             self._record(lab, result, version, current)
-        untouched = not result["passed"] and self._is_skeleton(lab, source.text)
+        untouched = not result["passed"] and is_skeleton(self.ws, lab, source.text)
         mark = score(lab, result, self.course, untouched=untouched)
         return Checked(lab, source.text, result, mark)
 
@@ -57,10 +57,6 @@ class Checker:
             copy = Path(folder) / lab.file_name
             copy.write_text(text, encoding="utf-8")
             return run_judge(self.build, lab, copy, options)
-
-    def _is_skeleton(self, lab: Lab, text: str) -> bool:
-        skeleton = pristine_skeleton(self.ws, lab)
-        return skeleton is not None and is_untouched(text, decode_source(skeleton).text)
 
     def _record(self, lab: Lab, result: Result, version: str, current: bool) -> None:
         try:
