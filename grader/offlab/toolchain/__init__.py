@@ -1,0 +1,1 @@
+"""A relocatable Clang offload toolchain, for clusters with no root, network or usable Clang."""
