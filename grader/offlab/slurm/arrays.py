@@ -111,7 +111,7 @@ class ClassRun:
     def _sbatch(self, kind: str, job: Job, gpu: bool) -> Job:
         size = len(job.record.work)
         array = f"0-{size - 1}%{self.profile.jobs_at_once}" if size > 1 else ""
-        # We retry at once and count the attempts; Slurm's own requeue waits minutes, or holds the job.
+        # We retry at once and count the attempts; Slurm's requeue waits minutes, or holds the job.
         options = [
             *job_options(job.record.name, self.profile.options(gpu=gpu), array),
             "--no-requeue",
@@ -140,8 +140,8 @@ class ClassRun:
         # An earlier run's job may have failed for settings that have changed since.
         if not attached:
             self._refuse_broken_setup(job)
-            for index in job.unfinished:
-                self._count_attempt(job, index)
+        for index in job.unfinished:
+            self._count_attempt(job, index)
 
     def _refuse_broken_setup(self, job: Job) -> None:
         """A missing module or Python is one message, not three attempts for every student."""

@@ -8,7 +8,7 @@ from offlab.slurm.client import Element
 from offlab.slurm.profile import Profile
 
 QUEUE_FULL = r"MaxSubmit|queue full|temporarily (unable|unavailable)"
-# Sites that hide the limit's name say only the second of these.
+# Not every site names the limit that was reached.
 MAYBE_TOO_MANY = QUEUE_FULL + r"|Invalid job array|violates accounting/QOS"
 MAYBE_SUBMITTED = r"timed out|Zero Bytes|receive failure|ended with status"
 
@@ -25,7 +25,8 @@ _REFUSALS = (
     (r"Invalid feature", "Change `constraint` in {where}"),
     (r"Memory|MaxMem", "Lower `memory` in {where}"),
     (r"More processors|CPU count|MaxCpu", "Lower `cpus` in {where}"),
-    (r"generic resource|GRES|TRES", f"Change {_GPU} in {{where}}; `sinfo -o '%P %G'` lists the GPUs"),
+    (r"generic resource|GRES|TRES",
+     f"Change {_GPU} in {{where}}; `sinfo -o '%P %G'` lists the GPUs"),
     (r"partition", "Change `partition` in {where}{partitions}"),
     (r"node configuration", f"No node has all that was asked for. Change `partition`, {_GPU}, "
      "`cpus`, `memory` or `constraint` in {where}; `sinfo -o '%P %G %c %m %f'` lists the nodes"),

@@ -1,4 +1,4 @@
-"""CUDA 12's assembler, linker and maths library: LLVM 19 rejects the images that CUDA 13's write."""
+"""CUDA 12's assembler, linker and maths library: LLVM 19 rejects the images of CUDA 13's."""
 
 import os
 import shutil

@@ -138,7 +138,7 @@ def compress(root: Path, archive: Path) -> None:
 def pack(
     target: Path, clang: Path, cuda_path: Path | None, with_cuda: bool, say: Callable[[str], None]
 ) -> None:
-    """Write the pack to `target`: an archive if its name ends in .tar.xz, and otherwise a folder."""
+    """Write the pack to `target`: an archive if its name ends in .tar.xz, else a folder."""
     if target.exists():
         raise OfflabError(f"{target} exists already; remove it or choose another name")
     is_archive = target.name.endswith(".tar.xz")
