@@ -24,7 +24,7 @@ from offlab.grading.course import (
     TestCriterion,
     Weights,
 )
-from offlab.intake.text import decode_source
+from offlab.intake.text import decode_text
 
 FORMAT = 1
 MAX_BYTES = 1 << 20
@@ -107,12 +107,24 @@ def read_course(path: Path) -> Course:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise OfflabError("it is larger than 1 MiB")
-        text = decode_source(data).text
+        text = _plain(decode_text(data)[0])
     except OSError as error:
         raise OfflabError(f"cannot read {path}: {error.strerror}") from error
     except OfflabError as error:
         raise OfflabError(f"{path}: {error}") from error
     return parse_course(text, path.resolve())
+
+
+def _plain(text: str) -> str:
+    """Undoes a word processor's spaces and quotes, but not inside comments and strings."""
+
+    def repair(match: re.Match[str]) -> str:
+        if match["quoted"] is not None:
+            return f'"{match["quoted"]}"'
+        return " " if match[0] == "\xa0" else match[0]
+
+    pieces = r"""#.*|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|[“„‘](?P<quoted>[^“”‘’"\n]{0,500})[”“’]|\xa0"""
+    return re.sub(pieces, repair, re.sub(r"\r+\n|\r", "\n", text))
 
 
 def parse_course(text: str, path: Path) -> Course:

@@ -194,8 +194,11 @@ def _merge(old: Student | None, new: Student, remarks: list[Remarks]) -> Student
 
 def _choose(old: Answer | None, new: Answer) -> Answer:
     """The latest download counts, but handing the same file in again cannot make it late."""
-    if old is None or old.text != new.text:
+    if old is None:
         return new
+    if old.text != new.text:
+        # A whole handout, uploaded in a later week, holds the skeletons of the other weeks' labs.
+        return old if new.untouched else new
     times = [answer.submitted_at for answer in (old, new) if answer.submitted_at]
     if old.upload == new.upload:  # the same upload: a new time for it is a correction
         return dataclasses.replace(new, submitted_at=times[-1] if times else None)
