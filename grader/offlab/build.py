@@ -196,7 +196,6 @@ def _configure(ws: Workspace, *, afresh: bool) -> None:
     args = ["-DOFFLAB_EXTRA_LABS=" + ";".join(map(str, ws.extra_labs))]
     if afresh:
         (folder / "CMakeCache.txt").unlink(missing_ok=True)
-        shutil.rmtree(folder / "CMakeFiles", ignore_errors=True)
         if shutil.which("ninja"):
             args.append("-GNinja")
     done = _cmake("-S", ws.source_dir, "-B", folder, *args)

@@ -57,8 +57,7 @@ class Lab:
     @property
     def explanation(self) -> Path | None:
         """Why the solution works. A handout has it only where the instructor released it."""
-        released = self.folder / "EXPLANATION.md"
-        return released if released.is_file() else self._in_solutions("README.md")
+        return self._in_solutions("README.md")
 
     @property
     def speed_reference_path(self) -> Path | None:

@@ -75,7 +75,7 @@ class Workspace:
         """
         settings = [os.environ.get(name, "") for name in BUILD_SETTINGS]
         gpus = [name for name in GPU_DEVICE_FILES if Path(name).exists()]
-        folders = [self.root, self.source_dir, *self.extra_labs]
+        folders = [self.source_dir, *self.extra_labs]
         return _digest(repr((settings, gpus, folders, os.uname().machine)))
 
     @property

@@ -61,8 +61,8 @@ def command(
     if sweep and no_timing:
         raise OfflabError("--sweep is a timing, so it cannot go with --no-timing")
     ws = Workspace.find()
-    chosen = _choose_labs(ws, labs, file)
-    sources = {lab: _source(lab, file, solution, tuned) for lab in chosen}
+    chosen = choose_labs(ws, labs, file)
+    sources = {lab: choose_source(lab, file, solution, tuned) for lab in chosen}
     page = _page_path(chosen, out) if html or out else None
     options = JudgeOptions(
         device=device.value,
@@ -85,7 +85,7 @@ def command(
     _conclude(ws, done, page, as_json, own=not (file or solution or tuned))
 
 
-def _choose_labs(ws: Workspace, names: list[str] | None, file: Path | None) -> list[Lab]:
+def choose_labs(ws: Workspace, names: list[str] | None, file: Path | None) -> list[Lab]:
     if names and names[-1].endswith((".html", ".htm")):
         raise OfflabError(f"to name the page, use: --out {names[-1]}")
     labs = select_labs(ws, names)
@@ -96,7 +96,7 @@ def _choose_labs(ws: Workspace, names: list[str] | None, file: Path | None) -> l
     return labs
 
 
-def _source(lab: Lab, file: Path | None, solution: bool, tuned: bool) -> Path:
+def choose_source(lab: Lab, file: Path | None, solution: bool, tuned: bool) -> Path:
     if solution or tuned:
         path = (lab.tuned if tuned else None) or lab.solution
         if path is None:

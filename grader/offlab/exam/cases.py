@@ -81,8 +81,8 @@ def _manifest_problems(lab: Lab, ids: set[str]) -> list[str]:
     if lab.skeleton_fails_with not in EXPLANATIONS:
         problems.append("lab.toml needs a finding code in skeleton_fails_with")
     problems += [f"the prerequisite {p} is not a lab" for p in lab.prerequisites if p not in ids]
-    # A handout has no solutions at all, and that is no fault.
-    if (lab.folder.parents[1] / "solutions").is_dir():
+    # A handout has no solutions, at most their explanations, and that is no fault.
+    if any((lab.folder.parents[1] / "solutions").glob("*/*.c")):
         files = {lab.file_name, "README.md", lab.speed_reference or lab.file_name}
         absent = [f for f in sorted(files) if not (lab.solutions and (lab.solutions / f).is_file())]
         problems += [f"solutions/{lab.folder.name}/{name} is missing" for name in absent]

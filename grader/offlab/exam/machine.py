@@ -1,0 +1,116 @@
+"""What `offlab doctor` tries. Every answer comes from really running something."""
+
+import platform
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from offlab import sandbox, slurm
+from offlab.build import INSPECTOR, Build, cpu_count, ensure_built
+from offlab.errors import OfflabError
+from offlab.exam.detectors import prove
+from offlab.explanations import EXPLANATIONS
+from offlab.labs import load_labs
+from offlab.workspace import Workspace
+
+OK, NOTE, WARNING, FAILED = "ok", "note", "warning", "failed"
+PROBE_SECONDS = 120
+# Exits with 0 only if its kernel ran on a device.
+PROBE = """
+#include <omp.h>
+int main(void) {
+  int on_host = 1;
+#pragma omp target map(from : on_host)
+  on_host = omp_is_initial_device();
+  return on_host;
+}
+"""
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    status: str
+    text: str
+
+
+def examine(ws: Workspace) -> Iterator[Report]:
+    labs = load_labs(ws)
+    yield Report("course", OK if labs else FAILED, f"{len(labs)} labs in {ws.root}")
+    yield Report("Python", OK, platform.python_version())
+    try:
+        build = ensure_built(ws, [], [INSPECTOR], reprobe=True)
+    except OfflabError as error:
+        yield Report("compiler", FAILED, str(error))
+        return
+    tools = build.toolchain
+    yield Report("compiler", OK, f"Clang {tools.get('clang_version')}, {tools.get('clang')}")
+    problem = _run_kernel(build, "cpu")
+    yield Report("CPU device", FAILED if problem else OK, problem or tools.get("cpu_triple"))
+    yield _gpu(build)
+    yield from _detectors(build)
+    works, text = sandbox.diagnose(ws, build)
+    yield Report(
+        "sandbox", OK if works else WARNING, text if works else f"for grading only: {text}"
+    )
+    yield _slurm()
+
+
+def _run_kernel(build: Build, device: str) -> str | None:
+    """Why a kernel does not run on the device, if it does not."""
+    tools = build.toolchain
+    flags = [*tools.get_list(f"{device}_compile"), "probe.c", *tools.get_list(f"{device}_link")]
+    steps = {
+        "a kernel does not build": [tools.get("clang"), *flags, "-o", "probe"],
+        "a kernel builds, but does not run on the device": ["./probe"],
+    }
+    with tempfile.TemporaryDirectory(prefix="offlab-probe-") as folder:
+        (Path(folder) / "probe.c").write_text(PROBE, encoding="utf-8")
+        for failure, line in steps.items():
+            try:
+                subprocess.run(
+                    line, cwd=folder, capture_output=True, timeout=PROBE_SECONDS, check=True
+                )
+            except subprocess.CalledProcessError as error:
+                return f"{failure}. {error.stderr.decode(errors='replace').strip()[:400]}"
+            except (OSError, subprocess.TimeoutExpired) as error:
+                return f"{failure}: {error}. If programs cannot run in {folder}, set TMPDIR"
+    return None
+
+
+def _gpu(build: Build) -> Report:
+    tools = build.toolchain
+    if not build.has_gpu:
+        text = tools.get("gpu_problem") or "none was found"
+        rest = "Every lab can be done on the CPU device; only marks for speed need a GPU."
+        return Report("GPU", WARNING if sandbox.gpu_units() else NOTE, f"{text}\n{rest}")
+    name = tools.get("gpu_arch")
+    if cuda := tools.get("cuda_path"):
+        name += f", with the CUDA in {cuda}"
+    if not sandbox.gpu_units():
+        return Report("GPU", NOTE, f"answers are built for {name}, but this machine has no GPU")
+    problem = _run_kernel(build, "gpu")
+    return Report("GPU", FAILED, f"{name}: {problem}") if problem else Report("GPU", OK, name)
+
+
+def _detectors(build: Build) -> Iterator[Report]:
+    bugs = [entry for entry in EXPLANATIONS.values() if not entry.needs_lab]
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        alarm = pool.submit(prove, build, EXPLANATIONS["race"], wrong=False)
+        misses = pool.map(lambda bug: prove(build, bug, wrong=True), bugs)
+        for bug, miss in zip(bugs, misses, strict=True):
+            text = f"missed a known bug; {miss}" if miss else "found in a known bug"
+            yield Report(bug.code, FAILED if miss else OK, text)
+        problem = alarm.result()
+    yield Report("false alarms", FAILED if problem else OK, problem or "none in a right program")
+
+
+def _slurm() -> Report:
+    cluster = slurm.describe()
+    if cluster is None:
+        return Report("Slurm", NOTE, "no cluster here; only `submit` and `grade --slurm` need one")
+    status = OK if cluster.startswith("partitions") else WARNING
+    return Report("Slurm", status, "\n".join(filter(None, [cluster, slurm.login_node_warning()])))
