@@ -128,12 +128,10 @@ static void refuse_strange_calls(void) {
   give_error(ENOSYS);
 }
 
-// CUDA makes a local socket and memory files as it starts. A datagram would need no `connect`.
+// CUDA makes a local socket as it starts. A datagram would need no `connect`.
 static void refuse_sockets(bool gpu) {
-  if (!gpu) {
+  if (!gpu)
     refuse(SYS_socket, EPERM);
-    refuse(SYS_memfd_create, ENOSYS);
-  }
   refuse_unless(SYS_socket, 0, UINT32_MAX, AF_UNIX, AF_UNIX);
   refuse_unless(SYS_socket, 1, SOCKET_TYPE_MASK, SOCK_STREAM, SOCK_SEQPACKET);
   refuse_unless(SYS_socketpair, 1, SOCKET_TYPE_MASK, SOCK_STREAM, SOCK_SEQPACKET);

@@ -6,7 +6,6 @@ import shutil
 import statistics
 import threading
 import time
-from contextlib import nullcontext
 from pathlib import Path
 
 from offlab import sandbox
@@ -71,22 +70,12 @@ class Runner:
         return outcome
 
     def judge(self, lab_id: str, source: str, options: JudgeOptions) -> Result:
-        """One run of the judge in the sandbox, which has the GPU to itself if it uses one."""
-        lab, gpu = self._lab(lab_id), options.device == "gpu"
-        box = self.sandbox(gpu=gpu)
-        with locks.gpus(sandbox.gpu_units()) if gpu else nullcontext(), box.cell() as cell:
-            path = cell.folder / lab.file_name
-            path.write_text(source, encoding="utf-8")
-            options = dataclasses.replace(
-                options, name=lab.file_name, work=cell.work, wrap=cell.wrap, prefix=cell.guard
-            )
-            result = run_judge(self.build, lab, path, dataclasses.replace(options, out=cell.folder))
-            cell.clear()
-            if not result["passed"] and shutil.disk_usage(cell.folder).free < LEAST_FREE_BYTES:
-                raise OfflabError(f"the disk of {cell.folder.parent} is full")
+        """Raises OfflabError for a fault of the machine."""
+        box = self.sandbox(gpu=options.device == "gpu")
+        result = judge_confined(box, self.build, self._lab(lab_id), source, options)
         if result["status"] in ("incomplete", "unavailable"):
             raise OfflabError(result.get("reason") or f"the check is {result['status']}")
-        return {**result, "sandbox": box.name}
+        return result
 
     def options(self, lab_id: str, *, gpu: bool) -> JudgeOptions:
         return JudgeOptions(
@@ -144,6 +133,28 @@ class Runner:
                     f"this machine, under these limits: {finding['message']} [{finding['code']}]"
                 )
         self._proven.add((lab.id, options.device))
+
+
+def judge_confined(
+    box: sandbox.Sandbox, build: Build, lab: Lab, source: str, options: JudgeOptions
+) -> Result:
+    """One run of the judge in a sandbox, which has the GPU to itself if it can see one."""
+    with locks.gpus(sandbox.gpu_units() if box.view.devices else []), box.cell() as cell:
+        path = cell.folder / lab.file_name
+        path.write_text(source, encoding="utf-8")
+        options = dataclasses.replace(
+            options,
+            name=lab.file_name,
+            work=cell.work,
+            wrap=cell.wrap,
+            prefix=cell.guard,
+            out=cell.folder,
+        )
+        result = run_judge(build, lab, path, options)
+        cell.clear()
+        if not result["passed"] and shutil.disk_usage(cell.folder).free < LEAST_FREE_BYTES:
+            raise OfflabError(f"the disk of {cell.folder.parent} is full")
+    return {**result, "sandbox": box.name}
 
 
 def gpu_problem(ws: Workspace) -> str:

@@ -100,10 +100,8 @@ def forget_faults(store: Store) -> None:
 
 def load_may_explain(result: dict[str, Any]) -> bool:
     """A timeout, or a kill such as that of a machine that has run out of memory."""
-    return any(
-        f["code"] == "timeout" or (f["code"] == "crash" and "SIGKILL" in f["message"])
-        for f in errors(result)
-    )
+    signs = {"timeout": "", "crash": "signal 9 ", "build-error": "the compiler did not finish"}
+    return any(f["code"] in signs and signs[f["code"]] in f["message"] for f in errors(result))
 
 
 def progress(store: Store, lab: LabInfo, source: str) -> Progress:

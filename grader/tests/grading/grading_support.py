@@ -62,3 +62,17 @@ def lab_result(out, student, lab):
 
 def error_codes(result):
     return {finding["code"] for finding in result["findings"] if finding["severity"] == "error"}
+
+
+def saxpy_source(before="", maps="map(to: x[0:n]) map(tofrom: y[0:n])", top="", after=""):
+    """A right answer, unless the arguments spoil it."""
+    return f"""#include "saxpy.h"
+{top}
+void saxpy(size_t n, float a, const float *x, float *y) {{
+  {before}
+#pragma omp target teams distribute parallel for {maps}
+  for (size_t i = 0; i < n; i++)
+    y[i] += a * x[i];
+  {after}
+}}
+"""
