@@ -20,7 +20,10 @@ from grading_support import (
 
 RIGHT = saxpy_source()
 WASTEFUL = saxpy_source(
-    after="for (int k = 0; k < 8; k++) {\n#pragma omp target enter data map(to: x[0:n])\n#pragma omp target exit data map(delete: x[0:n])\n}"
+    after="""for (int k = 0; k < 8; k++) {
+#pragma omp target enter data map(to: x[0:n])
+#pragma omp target exit data map(delete: x[0:n])
+  }"""
 )
 EXPECTED = {"copy": "10", "idle": "0", "lost": "2", "none": "0", "right": "10", "wasteful": "8"}
 

@@ -21,7 +21,8 @@ MISDEEDS = {
     "loop": ("for (volatile long i = 0; i < 1L << 40; i++);", {"timeout"}),
     "output": ('for (long i = 0; i < 1L << 36; i++) puts("spam");', {"timeout"}),
     "allocation": (
-        "for (int i = 0; i < 600; i++) { void *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); }"
+        "for (int i = 0; i < 600; i++) { void *volatile p = malloc(1 << 20);"
+        " memset(p, 1, 1 << 20); }"
         " for (volatile long i = 0; i < 1L << 40; i++);",
         {"crash"},
     ),
