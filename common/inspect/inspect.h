@@ -10,6 +10,7 @@
 typedef struct {
   bool judge_spread; // the case is big enough for not-parallel, host-compute and `requires`
   unsigned requires; // OFFLAB_EVERY_DEVICE, OFFLAB_OVERLAP
+  unsigned waives;
 } OfflabInspectRules;
 
 // Starts one call of the answer, forgetting earlier ones. `c` gives the name, role and extent of

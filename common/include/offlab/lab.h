@@ -43,8 +43,8 @@ typedef struct {
 // When a size is tried. The list of sizes ends at the first entry with no use.
 typedef enum {
   OFFLAB_SMALL = 1, // verified and inspected; list these smallest first
-  OFFLAB_SPREAD,    // the same, and big enough to judge the spread of work and the budget
-  OFFLAB_LARGE,     // verified; also the timed size on the CPU device
+  OFFLAB_SPREAD,    // the same, and big enough to judge how the work is spread
+  OFFLAB_LARGE,     // verified and held to the budget; the first is timed on the CPU device
   OFFLAB_GPU,       // the timed size on a GPU
   OFFLAB_BENCH,     // the size for `offlab bench`, well past a GPU's cache
 } OfflabUse;
@@ -56,9 +56,10 @@ typedef struct {
   int part;       // index into the lab's `parts`
 } OfflabSize;
 
-// What a right answer needs. The runtime adds a little room for scalars.
+// What a right answer needs. The runtime adds a tenth, and room for scalars and partial sums.
 typedef struct {
   size_t to_device, from_device; // bytes
+  size_t spare;                  // further bytes that earn a warning at most
   size_t copies;                 // 0: any number
   size_t device_memory;          // most bytes allocated at once; 0: any
 } OfflabBudget;
@@ -90,9 +91,12 @@ enum { OFFLAB_REDUCTIONS = 1 << 0, OFFLAB_ATOMICS = 1 << 1 /* with critical and 
 
 typedef struct {
   const char *size_names[3]; // of n, m and k, for messages
+  int dimensions;            // how many of n, m and k `--sweep` shrinks; 0 counts as 1
   OfflabSize sizes[OFFLAB_MAX_SIZES];
   const char *parts[OFFLAB_MAX_PARTS]; // names of parts that are run and scored apart, if any
-  unsigned waives, requires, forbids;
+  unsigned waives,
+    requires,
+  forbids;
   bool single_precision; // which arithmetic ceiling applies
 
   // Fills in `arrays` for `size`.

@@ -1,0 +1,66 @@
+# The shared runtime. What goes under OFFLAB_RUNTIME_DIR is linked with students' code.
+set(lib "${OFFLAB_RUNTIME_DIR}/lib")
+file(MAKE_DIRECTORY "${lib}")
+configure_file(include/offlab/library.h "${OFFLAB_RUNTIME_DIR}/include/offlab/" COPYONLY)
+
+add_subdirectory(base)
+add_subdirectory(cpu_device)
+foreach(part inspect confine)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()
+if(NOT TARGET offlab-inspect-runtime)
+  add_library(offlab-inspect-runtime SHARED runner/uninspected.c)
+  target_link_libraries(offlab-inspect-runtime PRIVATE offlab-base)
+  set_target_properties(offlab-inspect-runtime PROPERTIES OUTPUT_NAME offlab-inspect LIBRARY_OUTPUT_DIRECTORY "${lib}")
+endif()
+set(OFFLAB_INSPECT_FLAGS ${OFFLAB_INSPECT_FLAGS} PARENT_SCOPE)
+
+add_library(offlab-build STATIC build/compile.c build/config.c build/device_code.c
+            build/diagnostics.c build/ending.c build/process.c cpu_device/environment.c)
+target_link_libraries(offlab-build PUBLIC offlab-base)
+
+add_library(offlab-judge STATIC judge/budget.c judge/cases.c judge/compare.c judge/device.c
+            judge/forbidden.c judge/inputs.c judge/main.c judge/measure.c judge/options.c
+            judge/pictures.c judge/programs.c judge/report_json.c judge/report_text.c
+            judge/session.c judge/stages.c judge/trial.c judge/versus.c)
+target_compile_options(offlab-judge PRIVATE -fopenmp ${OFFLAB_HOST_FLAGS})
+target_link_libraries(offlab-judge PUBLIC offlab-build -fopenmp)
+
+add_library(offlab-runner STATIC runner/ledger.c runner/main.c runner/signals.c)
+add_library(offlab-uninspected STATIC runner/uninspected.c)
+foreach(target offlab-runner offlab-uninspected)
+  target_link_libraries(${target} PRIVATE offlab-base)
+  set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${lib}")
+endforeach()
+
+# The two files with kernels of their own are built with the flags that answers get.
+function(offlab_add_device kind compile link)
+  set(flags ${compile} -g0 "-I${CMAKE_CURRENT_SOURCE_DIR}" "-I${CMAKE_CURRENT_SOURCE_DIR}/include")
+  set(ceiling "${CMAKE_BINARY_DIR}/bin/ceiling-${kind}")
+  add_custom_command(OUTPUT "${lib}/resident-${kind}.o" VERBATIM
+    DEPENDS runner/resident.c runner/runner.h include/offlab/lab.h "${CMAKE_BINARY_DIR}/toolchain.txt"
+    COMMAND "${OFFLAB_CC}" ${flags} -c "${CMAKE_CURRENT_SOURCE_DIR}/runner/resident.c"
+            -o "${lib}/resident-${kind}.o")
+  add_custom_command(OUTPUT "${ceiling}" VERBATIM
+    DEPENDS tools/ceiling.c offlab-cpu "${CMAKE_BINARY_DIR}/toolchain.txt"
+    COMMAND "${OFFLAB_CC}" ${flags} -O3 "${CMAKE_CURRENT_SOURCE_DIR}/tools/ceiling.c" -o "${ceiling}" ${link})
+  add_custom_target(offlab-device-${kind} DEPENDS "${lib}/resident-${kind}.o" "${ceiling}")
+  add_dependencies(offlab-runtime offlab-device-${kind})
+endfunction()
+
+add_custom_target(offlab-runtime)
+add_dependencies(offlab-runtime offlab-runner offlab-uninspected offlab-cpu offlab-inspect-runtime)
+offlab_add_device(cpu "${OFFLAB_CPU_COMPILE}" "${OFFLAB_CPU_LINK}")
+if(OFFLAB_GPU_BUILD_ARCH)
+  offlab_add_device(gpu "${OFFLAB_GPU_COMPILE};-DOFFLAB_GPU" "${OFFLAB_LINK_FLAGS}")
+endif()
+
+add_executable(offlab-inspect tools/inspect_main.c)
+target_link_libraries(offlab-inspect PRIVATE offlab-build)
+add_dependencies(offlab-inspect offlab-cpu offlab-inspect-runtime)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/tests/CMakeLists.txt")
+  add_subdirectory(tests)
+endif()

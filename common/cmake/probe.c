@@ -1,0 +1,15 @@
+// Exits 0 only if a kernel ran on a device, and its result came back.
+#include <math.h>
+#include <omp.h>
+
+int main(int argc, char **argv) {
+  (void)argv;
+  int on_host = 1;
+  double root = 4.0 * argc;
+#pragma omp target map(tofrom : on_host, root)
+  {
+    on_host = omp_is_initial_device();
+    root = sqrt(root);
+  }
+  return on_host || root != 2;
+}

@@ -1,0 +1,117 @@
+// check-LAB: builds an answer, inspects and verifies it on the CPU device, verifies it on the GPU
+// if there is one, times it, and reports. It stops at the first stage that fails.
+#include "build/config.h"
+#include "judge/judge.h"
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+enum { UNAVAILABLE = 77 };
+
+// An answer that only copies too much is still timed: its times are the lesson.
+static bool worth_running_on(const OfflabCheck *check) {
+  return offlab_only_errors(&check->findings, "excess-transfer");
+}
+
+static char *errors_of(const OfflabFindings *findings) {
+  char text[4096] = "";
+  for (const OfflabFinding *f = findings->items; f < findings->items + findings->count; f++)
+    if (f->severity == OFFLAB_ERROR)
+      offlab_append(text, sizeof text, " %s:%d(%s)", f->code, f->line, f->variable);
+  return offlab_format("[%s ]", text);
+}
+
+static void check_repeatedly(OfflabCheck *check) {
+  static OfflabFindings after_build;
+  after_build = check->findings;
+  offlab_check_on_cpu(check);
+  char *first = errors_of(&check->findings);
+  for (int run = 2; run <= check->options.repeat; run++) {
+    check->findings = after_build;
+    offlab_check_on_cpu(check); // on new inputs
+    char *errors = errors_of(&check->findings);
+    if (strcmp(errors, first) != 0)
+      offlab_die("the verdict is not repeatable: run 1 found %s, and run %d found %s", first, run,
+                 errors);
+    free(errors);
+  }
+  free(first);
+}
+
+static void run_on_timed_device(OfflabCheck *check) {
+  const OfflabOptions *o = &check->options;
+  bool own_build = check->gpu || o->versus;
+  if (own_build && !offlab_build_for_timing(check, &o->site, o->source))
+    return;
+  if (check->gpu || o->timing) {
+    OfflabSession *session = offlab_session_start(&o->site, own_build ? "./timed" : "./verified",
+                                                  OFFLAB_TIMING, check->gpu);
+    if (check->gpu)
+      offlab_check_on_gpu(check, session);
+    if (o->timing && worth_running_on(check))
+      offlab_measure(check, session);
+    offlab_session_end(session);
+  }
+  if (o->versus && worth_running_on(check))
+    offlab_measure_versus(check);
+  if (check->measured || (check->basis && o->bench))
+    offlab_measure_ceiling(check);
+}
+
+static void run_stages(OfflabCheck *check) {
+  if (!offlab_build_for_cpu(check))
+    return;
+  check_repeatedly(check);
+  if (!worth_running_on(check))
+    return;
+  run_on_timed_device(check);
+  check->gpu_only_failure = check->gpu && !worth_running_on(check);
+}
+
+static const char *missing_library(const OfflabCheck *check) {
+  const char *missing = offlab_config("lab_cpu_missing");
+  if (!*missing && check->gpu)
+    missing = offlab_config("lab_gpu_missing");
+  return *missing ? missing : NULL;
+}
+
+// This program is named check-ID.
+static const char *lab_id(void) {
+  char *path = realpath("/proc/self/exe", NULL);
+  const char *dash = path ? strchr(offlab_basename(path), '-') : NULL;
+  if (!dash)
+    offlab_die("this program must keep its name, which says the lab");
+  return dash + 1;
+}
+
+int main(int argc, char **argv) {
+  static OfflabCheck check;
+  check.id = lab_id();
+  check.options = offlab_parse_options(argc, argv);
+  offlab_use_color(check.options.color);
+  offlab_config_load("toolchain.txt");
+  char settings[128];
+  OFFLAB_SET(settings, "labs/%s.txt", check.id);
+  offlab_config_load(settings);
+  prctl(PR_SET_DUMPABLE, 0); // the answer's process may not read this one's memory
+  kmp_set_blocktime(0);      // idle threads here must not compete with a timed call
+  if (!check.options.site.dir)
+    check.options.site.dir = offlab_temporary_dir();
+
+  offlab_choose_device(&check);
+  check.unavailable = missing_library(&check);
+  if (!check.unavailable)
+    run_stages(&check);
+  bool failed = offlab_findings_have_error(&check.findings);
+  if (check.gpu && failed && !check.gpu_only_failure && !worth_running_on(&check)) {
+    check.gpu = false; // it never got that far
+    OFFLAB_SET(check.device_name, "CPU device");
+  }
+
+  if (check.options.json_out)
+    offlab_report_json(&check, check.options.json_out);
+  if (!check.options.quiet)
+    offlab_report_text(&check);
+  return check.unavailable ? UNAVAILABLE : failed;
+}

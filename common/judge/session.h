@@ -1,0 +1,41 @@
+// The judge's side of one runner process. It trusts nothing that the runner sends.
+#ifndef OFFLAB_SESSION_H
+#define OFFLAB_SESSION_H
+
+#include "base/finding.h"
+#include "build/process.h"
+#include "runner/protocol.h"
+
+typedef enum {
+  OFFLAB_INSPECTING, // CPU device, with the inspection
+  OFFLAB_VERIFYING,  // CPU device, four teams of four threads
+  OFFLAB_TIMING,     // launches block, so that the ledger's times are true
+  OFFLAB_RACING,     // nothing blocks and nothing is recorded
+} OfflabMode;
+
+typedef struct {
+  OfflabProcess process;
+  OfflabMode mode;
+  int channel, memory_fd, findings_fd;
+  char *memory;
+  OfflabRequest request;
+  double started, startup_seconds;
+  bool greeted;
+
+  OfflabCase actual; // its arrays are in the shared memory
+  double seconds;    // of the last call
+  OfflabLedger ledger;
+} OfflabSession;
+
+OfflabSession *offlab_session_start(const OfflabSite *site, const char *program, OfflabMode mode,
+                                    bool gpu);
+// Copies a generated case, before it is solved, to where the runner will see it.
+void offlab_session_load(OfflabSession *s, const OfflabCase *inputs);
+// Has the answer called on it, and adds what the runner found. Returns false, with an error among
+// `findings`, if the call did not end properly.
+bool offlab_session_call(OfflabSession *s, double limit_seconds, OfflabFindings *findings);
+// The name of an array next to which the answer wrote, or NULL.
+const char *offlab_session_overrun(const OfflabSession *s);
+void offlab_session_end(OfflabSession *s);
+
+#endif

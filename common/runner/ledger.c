@@ -1,0 +1,153 @@
+// Records every launch, allocation and copy, as an OMPT tool.
+//
+// A GPU launch returns before its kernel ends, which would book the kernel's time to the next
+// copy. The judge therefore makes launches block in the runs whose parts it reports.
+#include "runner/runner.h"
+#include <omp-tools.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { MAX_LIVE = 4096 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static OfflabLedger ledger;
+static bool recording;
+static double origin;
+static int host;
+static struct {
+  void *address;
+  size_t bytes;
+} live[MAX_LIVE];
+static size_t live_count, live_bytes;
+static _Thread_local double operation_start, kernel_start;
+static _Thread_local int current_device;
+
+double offlab_runner_clock(void) {
+  struct timespec t;
+  clock_gettime(CLOCK_MONOTONIC, &t);
+  return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
+}
+
+void offlab_ledger_begin(void) {
+  host = omp_get_initial_device();
+  pthread_mutex_lock(&lock);
+  ledger = (OfflabLedger){0};
+  live_count = live_bytes = 0;
+  recording = true;
+  origin = offlab_runner_clock();
+  pthread_mutex_unlock(&lock);
+}
+
+const OfflabLedger *offlab_ledger_end(void) {
+  pthread_mutex_lock(&lock);
+  recording = false;
+  pthread_mutex_unlock(&lock);
+  return &ledger;
+}
+
+static void record(OfflabEventKind kind, int device, size_t bytes, double start, bool counted) {
+  double end = offlab_runner_clock();
+  ledger.totals[kind].count += counted;
+  ledger.totals[kind].bytes += bytes;
+  ledger.totals[kind].seconds += end - start;
+  if (ledger.event_count < OFFLAB_MAX_EVENTS)
+    ledger.events[ledger.event_count++] =
+        (OfflabEvent){kind, device, bytes, start - origin, end - origin};
+}
+
+static void note_allocation(void *address, size_t bytes) {
+  live_bytes += bytes;
+  if (live_bytes > ledger.peak_device_bytes)
+    ledger.peak_device_bytes = live_bytes;
+  if (live_count < MAX_LIVE) {
+    live[live_count].address = address;
+    live[live_count++].bytes = bytes;
+  }
+}
+
+static void note_release(const void *address) {
+  for (size_t i = live_count; i-- > 0;) {
+    if (live[i].address == address) {
+      live_bytes -= live[i].bytes;
+      live[i] = live[--live_count];
+      return;
+    }
+  }
+}
+
+static void on_data(ompt_scope_endpoint_t endpoint, ompt_data_t *task, ompt_data_t *target,
+                    ompt_id_t *id, ompt_target_data_op_t operation, void *from, int from_device,
+                    void *to, int to_device, size_t bytes, const void *caller) {
+  (void)task, (void)target, (void)id, (void)caller;
+  if (endpoint == ompt_scope_begin) {
+    operation_start = offlab_runner_clock();
+    return;
+  }
+  pthread_mutex_lock(&lock);
+  switch (recording ? (int)operation : 0) {
+  case ompt_target_data_alloc:
+  case ompt_target_data_alloc_async:
+    note_allocation(to, bytes);
+    record(OFFLAB_ALLOCATION, to_device, bytes, operation_start, true);
+    break;
+  case ompt_target_data_delete:
+  case ompt_target_data_delete_async:
+    note_release(from);
+    record(OFFLAB_ALLOCATION, from_device, 0, operation_start, false);
+    break;
+  case ompt_target_data_transfer_to_device:
+  case ompt_target_data_transfer_to_device_async:
+  case ompt_target_data_transfer_from_device:
+  case ompt_target_data_transfer_from_device_async:
+    if (to_device == host)
+      record(OFFLAB_FROM_DEVICE, from_device, bytes, operation_start, true);
+    else
+      record(OFFLAB_TO_DEVICE, to_device, bytes, operation_start, true);
+    break;
+  default:
+    break;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+static void on_target(ompt_target_t kind, ompt_scope_endpoint_t endpoint, int device,
+                      ompt_data_t *task, ompt_data_t *target_task, ompt_data_t *target,
+                      const void *caller) {
+  (void)kind, (void)endpoint, (void)task, (void)target_task, (void)target, (void)caller;
+  current_device = device;
+}
+
+static void on_submit(ompt_scope_endpoint_t endpoint, ompt_data_t *target, ompt_id_t *id,
+                      unsigned teams) {
+  (void)target, (void)id, (void)teams;
+  if (endpoint == ompt_scope_begin) {
+    kernel_start = offlab_runner_clock();
+    return;
+  }
+  pthread_mutex_lock(&lock);
+  if (recording)
+    record(OFFLAB_KERNEL, current_device, 0, kernel_start, true);
+  pthread_mutex_unlock(&lock);
+}
+
+static int initialize(ompt_function_lookup_t lookup, int initial_device, ompt_data_t *data) {
+  (void)initial_device, (void)data;
+  ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
+  set(ompt_callback_target_emi, (ompt_callback_t)on_target);
+  set(ompt_callback_target_data_op_emi, (ompt_callback_t)on_data);
+  set(ompt_callback_target_submit_emi, (ompt_callback_t)on_submit);
+  return 1;
+}
+
+static void finalize(ompt_data_t *data) {
+  (void)data;
+}
+
+// The OpenMP runtime calls this as it starts.
+ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime) {
+  (void)version, (void)runtime;
+  static ompt_start_tool_result_t tool = {initialize, finalize, {0}};
+  return getenv("OFFLAB_NO_LEDGER") ? NULL : &tool;
+}

@@ -1,0 +1,108 @@
+// Calls the student's function on whatever the judge puts in their shared memory.
+#include "runner/runner.h"
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+static OfflabRequest request; // the latest PREPARE
+static OfflabCase current;
+static char *memory;
+static size_t memory_bytes;
+static void *pinned[OFFLAB_MAX_ARRAYS];
+
+static _Noreturn void fail(const char *what) {
+  perror(what);
+  _exit(126);
+}
+
+static void send_all(const void *data, size_t bytes) {
+  if (send(OFFLAB_CHANNEL_FD, data, bytes, MSG_NOSIGNAL) != (ssize_t)bytes)
+    _exit(1);
+}
+
+// Each size gets addresses that were never used, so that a mapping which one call left behind
+// cannot spoil the next.
+static void map_memory(void) {
+  if (memory && mmap(memory, memory_bytes, PROT_NONE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1,
+                     0) == MAP_FAILED)
+    fail("offlab: cannot release the arrays");
+  memory_bytes = request.memory_bytes;
+  memory = mmap(NULL, memory_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE,
+                OFFLAB_MEMORY_FD, 0);
+  if (memory == MAP_FAILED)
+    fail("offlab: cannot map the arrays");
+}
+
+static void *pinned_copy(int i) {
+  if (!pinned[i])
+    pinned[i] = omp_alloc(request.bytes[i] + 1, llvm_omp_target_host_mem_alloc);
+  if (!pinned[i])
+    fail("offlab: cannot get page-locked memory");
+  return memcpy(pinned[i], memory + request.offsets[i], request.bytes[i]);
+}
+
+static void prepare(void) {
+  if (!request.repeated) {
+    map_memory();
+    memset((void *)pinned, 0, sizeof pinned);
+  }
+  current = request.shape;
+  for (int i = 0; i < OFFLAB_MAX_ARRAYS && request.names[i][0]; i++) {
+    OfflabArray *array = &current.arrays[i];
+    array->name = request.names[i];
+    // Only a GPU tells page-locked memory from any other.
+    array->data =
+        array->pinned && getenv("OFFLAB_GPU") ? pinned_copy(i) : memory + request.offsets[i];
+  }
+  if (request.resident)
+    offlab_make_resident(&current, request.bytes);
+}
+
+static double call(void) {
+  alarm(request.seconds);
+  offlab_inspect_begin(&current, request.rules);
+  offlab_ledger_begin();
+  double start = offlab_runner_clock();
+  offlab_call(&current);
+  double seconds = offlab_runner_clock() - start;
+  offlab_ledger_end();
+  offlab_inspect_end();
+  return seconds;
+}
+
+static void finish(void) {
+  alarm(0);
+  if (request.resident)
+    offlab_end_residence(&current, request.bytes);
+  for (int i = 0; i < OFFLAB_MAX_ARRAYS; i++)
+    if (pinned[i])
+      memcpy(memory + request.offsets[i], pinned[i], request.bytes[i]);
+  fflush(NULL);
+}
+
+int main(void) {
+  if (!getenv("OFFLAB_INSPECTED")) // the inspection has handlers of its own
+    offlab_catch_signals();
+  setvbuf(stdout, NULL, _IOLBF, 0); // a debugging printf should survive a crash
+  send_all(&(OfflabReply){0}, sizeof(OfflabReply));
+  OfflabRequest next;
+  while (recv(OFFLAB_CHANNEL_FD, &next, sizeof next, MSG_WAITALL) == sizeof next) {
+    OfflabReply reply = {.token = next.token};
+    if (next.step == OFFLAB_PREPARE) {
+      request = next;
+      prepare();
+    } else if (next.step == OFFLAB_CALL) {
+      reply.seconds = call();
+    } else {
+      finish();
+    }
+    send_all(&reply, sizeof reply);
+    if (next.step == OFFLAB_FINISH)
+      send_all(offlab_ledger_end(), sizeof(OfflabLedger));
+  }
+  _exit(0);
+}

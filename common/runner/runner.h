@@ -1,0 +1,19 @@
+// The runner is the process that holds the student's code. It knows no expected answer.
+#ifndef OFFLAB_RUNNER_H
+#define OFFLAB_RUNNER_H
+
+#include "runner/protocol.h"
+
+// ledger.c
+double offlab_runner_clock(void);
+void offlab_ledger_begin(void);
+const OfflabLedger *offlab_ledger_end(void);
+
+// signals.c: reports a crash or a timeout with the student's line.
+void offlab_catch_signals(void);
+
+// resident.c, which is linked only for timing against another answer.
+void offlab_make_resident(const OfflabCase *c, const size_t *bytes) __attribute__((weak));
+void offlab_end_residence(const OfflabCase *c, const size_t *bytes) __attribute__((weak));
+
+#endif

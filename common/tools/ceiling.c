@@ -1,0 +1,113 @@
+// Names the default device, or exits 1 if no kernel runs on one. With `BYTES float|double`, it also
+// measures the best rates that simple kernels reach there: bytes a second over that much memory,
+// and floating-point operations a second.
+#include <dlfcn.h>
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A GPU wants many threads that read side by side. A CPU wants a few, each with a long run.
+#ifdef OFFLAB_GPU
+enum { LANES = 256, RUN = 4, CHAINS = 8, WORKERS = 1 << 21, STEPS = 4096 };
+#define SHAPE num_teams(items / LANES) thread_limit(LANES)
+#else
+enum { LANES = 1, RUN = 2048, CHAINS = 48, WORKERS = 256, STEPS = 4096 };
+#define SHAPE
+#endif
+
+static void print_name(void) {
+  char name[128] = "GPU";
+#ifdef OFFLAB_GPU
+  void *cuda = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  int (*get_name)(char *, int, int) = NULL;
+  if (cuda)
+    *(void **)&get_name = dlsym(cuda, "cuDeviceGetName");
+  if (get_name)
+    get_name(name, sizeof name, omp_get_default_device());
+#else
+  snprintf(name, sizeof name, "CPU device");
+#endif
+  printf("name: %s\n", name);
+}
+
+// Reads all of `data`, and writes half of it back if `write`. Returns the bytes moved.
+static double stream(double *data, int items, int write) {
+  double *other = data + (size_t)items * RUN;
+#pragma omp target teams distribute parallel for is_device_ptr(data, other) SHAPE
+  for (int item = 0; item < items; item++) {
+    size_t first = (size_t)(item / LANES) * LANES * RUN + item % LANES;
+    double sum[RUN], total = 0;
+    for (size_t i = 0; i < RUN; i++)
+      sum[i] = data[first + i * LANES] + other[first + i * LANES];
+#pragma omp simd reduction(+ : total)
+    for (size_t i = 0; i < RUN; i++)
+      total += sum[i];
+    if (write || total == 1) // it never is 1, but the compiler cannot know
+      for (size_t i = 0; i < RUN; i++)
+        data[first + i * LANES] = sum[i];
+  }
+  return (2.0 + write) * items * RUN * sizeof(double);
+}
+
+// Independent chains of multiply-adds. Returns the operations done.
+#define ARITHMETIC(name, Real)                                                                     \
+  static double name(double *out, Real factor, int items) {                                        \
+    _Pragma(                                                                                       \
+        "omp target teams distribute parallel for is_device_ptr(out) SHAPE") for (int item = 0;    \
+                                                                                  item < items;    \
+                                                                                  item++) {        \
+      Real chain[CHAINS], total = 0;                                                               \
+      for (int i = 0; i < CHAINS; i++)                                                             \
+        chain[i] = (Real)(item + i);                                                               \
+      _Pragma("unroll 32") for (int step = 0; step < STEPS; step++) for (int i = 0; i < CHAINS;    \
+                                                                         i++) chain[i] =           \
+          chain[i] * factor + factor;                                                              \
+      for (int i = 0; i < CHAINS; i++)                                                             \
+        total += chain[i];                                                                         \
+      if (total < 0)                                                                               \
+        *out = total;                                                                              \
+    }                                                                                              \
+    return 2.0 * items * CHAINS * STEPS;                                                           \
+  }
+ARITHMETIC(in_float, float)
+ARITHMETIC(in_double, double)
+
+static void clear(double *data, size_t count) {
+#pragma omp target teams distribute parallel for is_device_ptr(data)
+  for (size_t i = 0; i < count; i++)
+    data[i] = 0;
+}
+
+static int measure(size_t bytes, int single) {
+  size_t block = 2 * sizeof(double) * LANES * RUN, blocks = bytes / block < 32 ? 32 : bytes / block;
+  double *data;
+  while (!(data = omp_target_alloc(blocks * block, omp_get_default_device())))
+    if ((blocks /= 2) == 0)
+      return 1;
+  clear(data, blocks * block / sizeof(double));
+  double bandwidth = 0, flops = 0;
+  for (int i = 0; i < 10; i++) {
+    double start = omp_get_wtime();
+    double moved = stream(data, (int)(blocks * LANES), i % 2);
+    bandwidth = fmax(bandwidth, moved / (omp_get_wtime() - start));
+  }
+  for (int i = 0; i < 3; i++) {
+    double start = omp_get_wtime();
+    double done = single ? in_float(data, 0.5F, WORKERS) : in_double(data, 0.5, WORKERS);
+    flops = fmax(flops, done / (omp_get_wtime() - start));
+  }
+  printf("rates: %g %g\n", bandwidth, flops);
+  return 0;
+}
+
+int main(int argc, char **argv) {
+  int on_host = 1;
+#pragma omp target map(from : on_host)
+  on_host = omp_is_initial_device();
+  if (on_host)
+    return 1;
+  print_name();
+  return argc == 3 ? measure(strtoull(argv[1], NULL, 10), !strcmp(argv[2], "float")) : 0;
+}
