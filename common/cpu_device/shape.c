@@ -10,6 +10,8 @@
 
 enum { MOST_THREADS = 1024, GPU_DEFAULT_THREADS = 128 };
 
+void __tgt_rtl_init(void);
+
 static int teams_cap = 4, default_threads = 4;
 static void (*real_push_num_teams)(void *, int, int, int);
 static int (*real_target_kernel)(void *, int64_t, int, int, void *, void *);
@@ -35,6 +37,9 @@ __attribute__((constructor)) static void start(void) {
   read_setting("OFFLAB_THREADS", &default_threads);
   *(void **)&real_push_num_teams = dlsym(RTLD_NEXT, "__kmpc_push_num_teams");
   *(void **)&real_target_kernel = dlsym(RTLD_NEXT, "__tgt_target_kernel");
+  // With an OMPT tool present, libomp crashes unless libomptarget has started first. A program
+  // with no kernel would never start it.
+  __tgt_rtl_init();
   omp_set_num_threads(default_threads);
   if (program_uses_num_threads())
     default_threads = GPU_DEFAULT_THREADS;
