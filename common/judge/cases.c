@@ -1,4 +1,5 @@
 #include "judge/cases.h"
+#include "build/process.h"
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,9 +105,9 @@ void offlab_case_generate(const OfflabLab *lab, OfflabCase *c, uint64_t seed) {
 double offlab_case_solve(const OfflabLab *lab, OfflabCase *c, int threads) {
   int usual = omp_get_max_threads();
   omp_set_num_threads(threads);
-  double start = omp_get_wtime();
+  double start = offlab_now();
   lab->reference(c);
-  double seconds = omp_get_wtime() - start;
+  double seconds = offlab_now() - start;
   omp_set_num_threads(c->size.use >= OFFLAB_GPU ? usual : 1);
   lab->expect(c);
   omp_set_num_threads(usual);
