@@ -1,6 +1,7 @@
 """Fixtures that every test folder shares. The C side is real, and is built once."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -63,3 +64,26 @@ def offlab():
         )
 
     return run
+
+
+@pytest.fixture
+def student(tmp_path, labs, workspace, offlab):
+    """A student's own folder with three labs, which shares the session's build."""
+    return Student(tmp_path / "my course", labs, workspace, offlab)
+
+
+class Student:
+    def __init__(self, root, labs, workspace, offlab):
+        self.root, self.labs, self.offlab = root, labs, offlab
+        self.env = {"OFFLAB_BUILD_DIR": str(workspace.build_dir), "OFFLAB_STATE_DIR": ""}
+        for name in ("hello", "saxpy", "integrate"):
+            shutil.copytree(labs[name].folder, self.answer(name).parent)
+
+    def answer(self, name):
+        return self.root / "labs" / self.labs[name].folder.name / f"{name}.c"
+
+    def solve(self, name):
+        shutil.copyfile(self.labs[name].solution, self.answer(name))
+
+    def run(self, *args, **env):
+        return self.offlab(*args, cwd=self.root, env={**self.env, **env})

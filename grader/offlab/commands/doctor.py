@@ -16,7 +16,7 @@ _STYLES = {OK: "green", NOTE: "dim", WARNING: "yellow", FAILED: "red"}
 def command(as_json: JsonOption = False) -> None:
     """Test this machine, and say how to fix what does not work.
 
-    It looks afresh for the compiler, the GPU and optional libraries, so run it after installing one.
+    It looks afresh for the compiler, the GPU and optional libraries: run it after installing one.
     """
     reports = []
     for report in examine(Workspace.find()):
