@@ -38,7 +38,11 @@ class Entry:
 
 
 def is_canvas(table: Table) -> bool:
-    return table.column("id") in (1, 2) and table.column("sis login id", "sis user id") is not None
+    return (
+        table.column("id") in (1, 2)
+        and table.column("sis login id", "section") is not None
+        and key(table.header[0]) in ("student", "lastname")
+    )
 
 
 def is_moodle(table: Table) -> bool:
@@ -49,7 +53,9 @@ def is_moodle(table: Table) -> bool:
         return False
     word = words.pop()
     named = word.startswith(("particip", "teilnehm", "partecip", "deelnem"))
-    return named or (len(table.header) >= 7 and key(table.header[0]) not in _own_headers())
+    other_column = key(table.header[0]) in _own_headers() - {"id"}
+    is_prefix = word == "student" or (word.isascii() and len(word) < 5)  # as in the id "s1234"
+    return named or (len(table.header) >= 7 and not is_prefix and not other_column)
 
 
 def _own_headers() -> set[str]:

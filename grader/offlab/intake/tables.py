@@ -34,7 +34,7 @@ class Row:
 
     def get(self, column: int | None) -> str:
         """The cell without surrounding space or formula guard; empty if there is no column."""
-        return "" if column is None else _unguard(self.cells[column].strip())
+        return "" if column is None else unguard(self.cells[column].strip())
 
 
 @dataclass
@@ -82,7 +82,7 @@ def safe_cell(text: str) -> str:
     return f"'{text}" if is_formula or text.startswith(("\t", "\r")) else text
 
 
-def _unguard(cell: str) -> str:
+def unguard(cell: str) -> str:
     if cell.startswith(("'=", "'+", "'-", "'@")):
         return cell[1:]
     # ="007" is how exports stop a spreadsheet from dropping leading zeros.

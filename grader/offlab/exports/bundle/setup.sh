@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root, while it builds the autograder's image.
+set -euo pipefail
+
+root=${AUTOGRADER_ROOT:-/autograder}
+course=$root/source/course
+export OFFLAB_BUILD_DIR=$root/build OFFLAB_GPU_ARCH=none DEBIAN_FRONTEND=noninteractive
+
+have() { command -v "$1" >/dev/null; }
+install() { apt-get -q update && apt-get -q install -y --no-install-recommends "$@"; }
+
+# The launcher installs the rest. It cannot help with Ubuntu 22.04's old Python and Clang.
+if ! { have python3 && python3 -c 'import tomllib' 2>/dev/null; } && ! have python3.11; then
+  install python3 python3.11 python3.11-venv
+fi
+[[ -d /usr/share/zoneinfo ]] || install tzdata
+if ! have clang-19 && [[ -z ${OFFLAB_CLANG:-} ]]; then
+  install ca-certificates curl
+  if ! apt-cache show clang-19 2>/dev/null | grep '^Package:' >/dev/null; then
+    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+    key=/usr/share/keyrings/llvm.asc
+    curl -fsSL -o "$key" https://apt.llvm.org/llvm-snapshot.gpg.key
+    echo "deb [signed-by=$key] https://apt.llvm.org/$release/ llvm-toolchain-$release-19 main" \
+      >/etc/apt/sources.list.d/llvm-19.list
+  fi
+fi
+
+# Grading a trial submission builds everything now, and fails the image if grading cannot work.
+trial=$(mktemp -d)
+trap 'rm -rf "$trial"' EXIT
+mkdir -p "$trial/class/trial"
+for skeleton in "$course"/labs/*/.skeleton.c; do
+  folder=$(basename "$(dirname "$skeleton")")
+  { cat "$skeleton" && echo 'typedef int trial;'; } >"$trial/class/trial/${folder#*_}.c"
+done
+# Where the sandbox is a separate user, this is what keeps that user out.
+chmod 700 "$root/source" "${HOME:-/root}"
+cd "$course"
+bash ./offlab --yes grade "$trial/class" --out "$trial/results" --device cpu --jobs 1 \
+  --labs "$(<"$root/source/labs.txt")"

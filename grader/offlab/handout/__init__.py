@@ -1,0 +1,1 @@
+"""A copy of the course that works alone and holds no solution."""
