@@ -18,7 +18,7 @@ case $tool:${1:-} in
   clang:-cc1*) ;;
   clang:*)
     case " $* " in
-      *" --no-default-config "* | *" -c "* | *" -E "* | *" -fsyntax-only "*) ;;
+      *" --no-default-config "* | *" -c "* | *" -E "* | *" -S "* | *" -r "* | *" -fsyntax-only "*) ;;
       *) host_is_older && set -- "--config=$bin/old-glibc.cfg" "$@" ;;
     esac
     # Clang starts itself again for each step, and /proc/self/exe is the loader: go by argv[0].

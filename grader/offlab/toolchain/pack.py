@@ -23,7 +23,7 @@ from offlab.toolchain.libraries import UNUSED, dependencies, loader_of, output_o
 
 FOLDER = "offlab-toolchain"
 TOOLS = ("clang", "clang-linker-wrapper", "clang-offload-packager", "ld.lld", "llvm-symbolizer")
-OPTIONAL_TOOLS = ("clang-nvlink-wrapper", "nvptx-arch", "amdgpu-arch")
+OPTIONAL_TOOLS = ("clang-nvlink-wrapper", "nvptx-arch", "amdgpu-arch", "llvm-ar", "llvm-ranlib")
 # An older glibc's copies of these would not work with the carried libc, and GPU drivers load them.
 GLIBC = ("libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1", "libutil.so.1")
 
