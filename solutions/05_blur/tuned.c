@@ -5,10 +5,18 @@
 enum { THREADS = 256, STRIP = 8 };
 
 #pragma omp declare target
-static int clamp(int index, int count) {
-  if (index < 0)
-    return 0;
-  return index < count ? index : count - 1;
+// Blurs `length` pixels, from `in` and `out` down. The other arguments are the distances to the
+// neighbours beyond that strip, and are 0 at an edge of the picture.
+static void blur_strip(int length, size_t cols, const float *in, float *out, int left, int right, int up, int down) {
+  // All loads come before the first store, so that they travel together.
+  float across[STRIP + 2];
+  in -= up;
+  for (int k = 0; k < length + 2; k++) {
+    across[k] = in[-left] + 2 * in[0] + in[right];
+    in += k == 0 ? (size_t)up : k == length ? (size_t)down : k < length ? cols : 0;
+  }
+  for (int k = 0; k < length; k++, out += cols)
+    *out = (across[k] + 2 * across[k + 1] + across[k + 2]) / 16;
 }
 #pragma omp end declare target
 
@@ -21,16 +29,13 @@ void blur(int rows, int cols, const float *in, float *out) {
   for (unsigned item = 0; item < items; item++) {
     // Neighbouring threads take neighbouring columns, so their loads coalesce.
     int top = (int)(item / cols) * STRIP, j = (int)(item % cols);
-    int left = clamp(j - 1, cols), right = clamp(j + 1, cols);
-
-    // All loads come before the first store, so that they travel together.
-    float across[STRIP + 2];
-    for (int k = 0; k < STRIP + 2; k++) {
-      const float *row = in + (size_t)clamp(top + k - 1, rows) * cols;
-      across[k] = row[left] + 2 * row[j] + row[right];
+    size_t at = (size_t)top * cols + j;
+    if (top > 0 && top + STRIP < rows && j > 0 && j < cols - 1) {
+      blur_strip(STRIP, cols, in + at, out + at, 1, 1, cols, cols);
+    } else {
+#pragma nounroll
+      for (int i = top; i < top + STRIP && i < rows; i++, at += cols)
+        blur_strip(1, cols, in + at, out + at, j > 0, j < cols - 1, i > 0 ? cols : 0, i < rows - 1 ? cols : 0);
     }
-    for (int k = 0; k < STRIP; k++)
-      if (top + k < rows)
-        out[(size_t)(top + k) * cols + j] = (across[k] + 2 * across[k + 1] + across[k + 2]) / 16;
   }
 }

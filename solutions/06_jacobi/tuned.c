@@ -7,32 +7,39 @@
 enum { THREADS = 256, STRIP = 4 };
 
 #pragma omp declare target
-// Updates STRIP points of column j, from row `top` down, and says whether any moved by more than
-// `tol`. Border points are copied, so `next` needs no preparation.
-static bool relax_strip(int rows, int cols, const double *old, double *next, double tol, int top,
-                        int j) {
-  bool inner_column = j > 0 && j < cols - 1;
-  int west = inner_column ? j - 1 : j, east = inner_column ? j + 1 : j;
-
-  // All loads come before the first store, so that they travel together. Rows beyond the grid
-  // are replaced by the nearest one, which is cheaper than a branch around each load.
+// Updates `length` inner points, from `old` and `next` down. Says whether any moved beyond `tol`.
+static bool relax(int length, size_t cols, const double *old, double *next, double tol) {
+  // All loads come before the first store, so that they travel together.
   double column[STRIP + 2], sides[STRIP];
-  column[0] = old[(size_t)(top > 0 ? top - 1 : 0) * cols + j];
-  for (int k = 0; k <= STRIP; k++) {
-    const double *row = old + (size_t)(top + k < rows ? top + k : rows - 1) * cols;
-    column[k + 1] = row[j];
-    if (k < STRIP)
-      sides[k] = row[west] + row[east];
+  column[0] = *(old - cols);
+  for (int k = 0; k < length; k++, old += cols) {
+    column[k + 1] = old[0];
+    sides[k] = old[-1] + old[1];
   }
+  column[length + 1] = old[0];
 
   bool moved = false;
-  for (int k = 0; k < STRIP; k++) {
-    int i = top + k;
+  for (int k = 0; k < length; k++, next += cols) {
     double mean = 0.25 * (column[k] + column[k + 2] + sides[k]);
-    double value = inner_column && i > 0 && i < rows - 1 ? mean : column[k + 1];
-    moved |= fabs(value - column[k + 1]) > tol;
-    if (i < rows)
-      next[(size_t)i * cols + j] = value;
+    moved |= fabs(mean - column[k + 1]) > tol;
+    *next = mean;
+  }
+  return moved;
+}
+
+// Column j, from row `top` down. Border points are copied, so `next` needs no preparation.
+static bool relax_strip(int rows, int cols, const double *old, double *next, double tol, int top, int j) {
+  size_t at = (size_t)top * cols + j;
+  bool inner_column = j > 0 && j < cols - 1, moved = false;
+  if (inner_column && top > 0 && top + STRIP < rows)
+    return relax(STRIP, cols, old + at, next + at, tol);
+
+#pragma nounroll
+  for (int i = top; i < top + STRIP && i < rows; i++, at += cols) {
+    if (inner_column && i > 0 && i < rows - 1)
+      moved |= relax(1, cols, old + at, next + at, tol);
+    else
+      next[at] = old[at];
   }
   return moved;
 }
@@ -53,7 +60,7 @@ int jacobi(int rows, int cols, double *grid, double *scratch, double tol, int ma
     while (sweeps < max_sweeps && last_moved == sweeps) {
       sweeps++;
 #pragma omp target teams distribute parallel for num_teams(items / THREADS + 1)                    \
-    thread_limit(THREADS) map(alloc : last_moved)
+    thread_limit(THREADS) map(always, from : last_moved)
       for (unsigned item = 0; item < items; item++) {
         int seen;
 #pragma omp atomic read
@@ -65,7 +72,6 @@ int jacobi(int rows, int cols, double *grid, double *scratch, double tol, int ma
           last_moved = sweeps;
         }
       }
-#pragma omp target update from(last_moved)
       double *newest = next;
       next = old;
       old = newest;

@@ -8,32 +8,38 @@ static size_t points(const Plate *plate) {
   return (size_t)plate->rows * plate->cols;
 }
 
+#pragma omp declare target
+// Updates LENGTH points, from `now` and `next` down.
+static void update_strip(int length, size_t cols, float alpha, const float *now, float *next) {
+  // All loads come before the first store, so that they travel together.
+  float column[STRIP + 2], sides[STRIP];
+  column[0] = *(now - cols);
+  for (int k = 0; k < length; k++, now += cols) {
+    column[k + 1] = now[0];
+    sides[k] = now[-1] + now[1];
+  }
+  column[length + 1] = now[0];
+  for (int k = 0; k < length; k++, next += cols)
+    *next = column[k + 1] + alpha * (column[k] + column[k + 2] + sides[k] - 4 * column[k + 1]);
+}
+#pragma omp end declare target
+
 static void step(int rows, int cols, float alpha, const float *now, float *next) {
   unsigned items = (unsigned)((rows - 2 + STRIP - 1) / STRIP) * cols;
 
-#pragma omp target teams distribute parallel for num_teams(items / THREADS + 1)                    \
-    thread_limit(THREADS)
+#pragma omp target teams distribute parallel for num_teams(items / THREADS + 1) thread_limit(THREADS)
   for (unsigned item = 0; item < items; item++) {
     // The border columns keep their idle threads, so that a warp's loads start on a cache line.
     int top = 1 + (int)(item / cols) * STRIP, j = (int)(item % cols);
+    size_t at = (size_t)top * cols + j;
     if (j == 0 || j == cols - 1)
       continue;
-
-    // All loads come before the first store, so that they travel together. Rows beyond the plate
-    // are replaced by its last one, which is cheaper than a branch around each load.
-    float column[STRIP + 2], sides[STRIP];
-    column[0] = now[(size_t)(top - 1) * cols + j];
-    for (int k = 0; k <= STRIP; k++) {
-      const float *point = now + (size_t)(top + k < rows ? top + k : rows - 1) * cols + j;
-      column[k + 1] = point[0];
-      if (k < STRIP)
-        sides[k] = point[-1] + point[1];
-    }
-    for (int k = 0; k < STRIP; k++) {
-      float centre = column[k + 1];
-      float value = centre + alpha * (column[k] + column[k + 2] + sides[k] - 4 * centre);
-      if (top + k < rows - 1)
-        next[(size_t)(top + k) * cols + j] = value;
+    if (top + STRIP < rows) {
+      update_strip(STRIP, cols, alpha, now + at, next + at);
+    } else {
+#pragma nounroll
+      for (; top < rows - 1; top++, at += cols)
+        update_strip(1, cols, alpha, now + at, next + at);
     }
   }
 }

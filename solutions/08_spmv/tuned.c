@@ -4,7 +4,7 @@
 
 #include <omp.h>
 
-enum { THREADS = 256, LANES = 8, ROWS = 128, AHEAD = 4 };
+enum { THREADS = 512, LANES = 8, ROWS = 512, AHEAD = 6 };
 
 #pragma omp declare target
 // Adds every LANES-th product from `first` up to `end`, with AHEAD of them on their way at once.

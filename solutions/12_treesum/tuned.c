@@ -4,8 +4,8 @@
 
 #include <omp.h>
 
-enum { THREADS = 512, PER_THREAD = 4, BLOCK = THREADS * PER_THREAD };
-enum { MAX_TEAMS = 528 }; // four for each of an H100's 132 multiprocessors
+enum { THREADS = 512, PER_THREAD = 8, BLOCK = THREADS * PER_THREAD };
+enum { MAX_TEAMS = 264 }; // two for each of an H100's 132 multiprocessors
 
 #pragma omp declare target
 // Adds PER_THREAD elements, THREADS apart, from `i` on, and again after every `stride` elements.
@@ -22,7 +22,7 @@ static double strided_sum(size_t n, const double *x, size_t i, size_t stride) {
 
 // Leaves `teams` numbers in `sums` that add up to the sum of `x`. Both are on the device.
 static void shrink(size_t n, const double *x, int teams, double *sums) {
-#pragma omp target teams distribute num_teams(teams) thread_limit(THREADS)
+#pragma omp target teams distribute num_teams(teams) thread_limit(THREADS) map(from : sums[0 : teams])
   for (int team = 0; team < teams; team++) {
     double tree[THREADS];
 #pragma omp parallel
@@ -46,7 +46,7 @@ double treesum(size_t n, const double *x) {
   int teams = n / BLOCK + 2 < MAX_TEAMS ? (int)(n / BLOCK) + 2 : MAX_TEAMS;
   double partial[MAX_TEAMS], total[1];
 
-#pragma omp target data map(to : x[0 : n]) map(alloc : partial[0 : teams]) map(from : total)
+#pragma omp target data map(to : x[0 : n]) map(alloc : partial[0 : teams])
   {
     // Teams cannot wait for each other inside a kernel. The end of the first one is that barrier.
     shrink(n, x, teams, partial);

@@ -3,13 +3,14 @@
 #include "cg.h"
 
 #include <math.h>
+#include <omp.h>
 
-enum { THREADS = 512, AHEAD = 6 };
-enum { MAX_TEAMS = 528 }; // a reduction costs time for every team; this many fill an H100
+enum { THREADS = 256, AHEAD = 6, PER_THREAD = 4, ROWS = 2048 };
 
-static int teams_for(int n) {
-  return n / THREADS + 2 < MAX_TEAMS ? n / THREADS + 2 : MAX_TEAMS;
-}
+// The dot products stay on the device: copying one costs as much as a launch.
+typedef struct {
+  double pq, rr;
+} Sums;
 
 #pragma omp declare target
 // One row of A times p, with AHEAD values on their way at once.
@@ -32,8 +33,7 @@ static double row_times(int first, int end, const int *col, const double *val, c
 // Sets x = 0 and r = p = b, and returns r . r.
 static double start(int n, const double *b, double *x, double *r, double *p) {
   double rr = 0;
-#pragma omp target teams distribute parallel for num_teams(teams_for(n)) thread_limit(THREADS)     \
-    reduction(+ : rr)
+#pragma omp target teams distribute parallel for num_teams(1024) thread_limit(THREADS) reduction(+ : rr)
   for (int i = 0; i < n; i++) {
     double value = b[i];
     x[i] = 0;
@@ -43,56 +43,72 @@ static double start(int n, const double *b, double *x, double *r, double *p) {
   return rr;
 }
 
-// Sets q = A p, and returns p . q.
-static double multiply(int n, const int *row_start, const int *col, const double *val,
-                       const double *p, double *q) {
-  double pq = 0;
-#pragma omp target teams distribute parallel for num_teams(teams_for(n)) thread_limit(THREADS)     \
-    reduction(+ : pq)
-  for (int i = 0; i < n; i++) {
-    double sum = row_times(row_start[i], row_start[i + 1], col, val, p);
-    pq += p[i] * sum;
-    q[i] = sum;
+// Sets q = A p, and adds p . q to sums->pq.
+static void multiply(int n, const int *row_start, const int *col, const double *val, const double *p, double *q, Sums *sums) {
+#pragma omp target teams distribute num_teams(n / ROWS + 1) thread_limit(THREADS)
+  for (int first = 0; first < n; first += ROWS) {
+    double pq = 0;
+#pragma omp parallel reduction(+ : pq)
+    {
+      int end = n - first < ROWS ? n : first + ROWS;
+      for (int i = first + omp_get_thread_num(); i < end; i += omp_get_num_threads()) {
+        double sum = row_times(row_start[i], row_start[i + 1], col, val, p);
+        pq += p[i] * sum;
+        q[i] = sum;
+      }
+    }
+#pragma omp atomic update
+    sums->pq += pq;
   }
-  return pq;
 }
 
-// Sets r -= alpha q, and returns r . r.
-static double reduce_residual(int n, double alpha, const double *q, double *r) {
-  double rr = 0;
-#pragma omp target teams distribute parallel for num_teams(teams_for(n)) thread_limit(THREADS)     \
-    reduction(+ : rr)
-  for (int i = 0; i < n; i++) {
-    double value = r[i] - alpha * q[i];
-    r[i] = value;
-    rr += value * value;
+// Sets r -= alpha q, and adds r . r to sums->rr.
+static void reduce_residual(int n, double before, const double *q, double *r, Sums *sums) {
+#pragma omp target teams distribute num_teams(n / ROWS + 1) thread_limit(THREADS)
+  for (int first = 0; first < n; first += ROWS) {
+    double rr = 0;
+#pragma omp parallel for reduction(+ : rr)
+    for (int lane = 0; lane < THREADS; lane++) {
+      double alpha = before / sums->pq, value[ROWS / THREADS];
+      for (int k = 0, i = first + lane; k < ROWS / THREADS; k++, i += THREADS)
+        value[k] = r[i < n ? i : first] - alpha * q[i < n ? i : first];
+      for (int k = 0, i = first + lane; k < ROWS / THREADS; k++, i += THREADS)
+        if (i < n) {
+          r[i] = value[k];
+          rr += value[k] * value[k];
+        }
+    }
+#pragma omp atomic update
+    sums->rr += rr;
   }
-  return rr;
 }
 
 // Sets x += alpha p and then p = r + beta p. Moving x here, not beside r, saves a read of p.
-static void advance(int n, double alpha, double beta, const double *r, double *p, double *x) {
-#pragma omp target teams distribute parallel for num_teams(n / THREADS + 2) thread_limit(THREADS)
+static void advance(int n, double before, const double *r, double *p, double *x, Sums *sums, Sums *spare) {
+#pragma omp target teams distribute parallel for num_teams(n / THREADS / PER_THREAD + 1) thread_limit(THREADS) map(always, from : sums[0 : 1])
   for (int i = 0; i < n; i++) {
-    double direction = p[i], residual = r[i];
-    x[i] += alpha * direction;
-    p[i] = residual + beta * direction;
+    double direction = p[i], residual = r[i], position = x[i];
+    x[i] = position + before / sums->pq * direction;
+    p[i] = residual + sums->rr / before * direction;
+    if (i == 0)
+      *spare = (Sums){0, 0};
   }
 }
 
-int cg(int n, const int *row_start, const int *col, const double *val, const double *b, double *x,
-       double *work, double tol, int max_iter) {
+int cg(int n, const int *row_start, const int *col, const double *val, const double *b, double *x, double *work, double tol, int max_iter) {
   double *r = work, *p = r + n, *q = p + n;
   int nnz = row_start[n], done = 0;
+  Sums sums[2] = {0};
 
-#pragma omp target data map(to : row_start[0 : n + 1], col[0 : nnz], val[0 : nnz], b[0 : n])       \
-    map(from : x[0 : n]) map(alloc : work[0 : 3 * (size_t)n])
+#pragma omp target data map(to : row_start[0 : n + 1], col[0 : nnz], val[0 : nnz], b[0 : n], sums) map(from : x[0 : n]) map(alloc : work[0 : 3 * (size_t)n])
   {
     double rr = start(n, b, x, r, p), goal = tol * sqrt(rr);
     for (; done < max_iter && sqrt(rr) > goal; done++) {
-      double alpha = rr / multiply(n, row_start, col, val, p, q), before = rr;
-      rr = reduce_residual(n, alpha, q, r);
-      advance(n, alpha, rr / before, r, p, x);
+      Sums *now = &sums[done % 2], *spare = &sums[1 - done % 2];
+      multiply(n, row_start, col, val, p, q, now);
+      reduce_residual(n, rr, q, r, now);
+      advance(n, rr, r, p, x, now, spare);
+      rr = now->rr;
     }
   }
   return done;
