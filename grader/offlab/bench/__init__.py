@@ -1,0 +1,1 @@
+"""Solutions against yardsticks. The judge does the timing; this package asks and tabulates."""

@@ -1,0 +1,55 @@
+"""The results of `offlab bench` as a Markdown table."""
+
+import statistics
+
+from offlab.bench.measure import Row
+
+
+def geometric_mean(rows: list[Row]) -> float | None:
+    """Over each lab's best kernel. An end-to-end time is a different measure, and is left out."""
+    shares = [row.share for row in rows if row.best and row.share and row.basis != "end-to-end"]
+    return statistics.geometric_mean(shares) if shares else None
+
+
+def _milliseconds(seconds: float) -> str:
+    return f"{seconds * 1e3:.{0 if seconds >= 0.1 else 2}f}" if seconds else ""
+
+
+def _cells(row: Row) -> dict[str, str]:
+    def of_ceiling(seconds: float) -> str:
+        return f"{row.ceiling_seconds / seconds:.0%}" if row.ceiling_seconds else ""
+
+    return {
+        "Lab": row.lab,
+        "Answer": row.answer,
+        "Size": row.size + (f" ({row.basis})" if row.basis not in ("", "resident") else ""),
+        "Yardstick": row.yardstick,
+        "OpenMP ms": _milliseconds(row.seconds),
+        "Yardstick ms": _milliseconds(row.yardstick_seconds),
+        "Share": f"{row.share:.2f}" if row.share else "failed",
+        "OpenMP / ceiling": of_ceiling(row.seconds),
+        "Yardstick / ceiling": of_ceiling(row.yardstick_seconds),
+        "Serial ms": _milliseconds(row.serial_seconds),
+        "All-core ms": _milliseconds(row.all_core_seconds),
+        "With transfers ms": _milliseconds(row.whole_call_seconds),
+    }
+
+
+def markdown(rows: list[Row]) -> str:
+    table = [_cells(row) for row in rows]
+    widths = {
+        name: max(len(name), *(len(cells[name]) for cells in table))
+        for name in table[0]
+        if any(cells[name] for cells in table)
+    }
+    header = [{name: name for name in widths}, {name: "-" * n for name, n in widths.items()}]
+    lines = [
+        "| " + " | ".join(cells[name].ljust(n) for name, n in widths.items()) + " |"
+        for cells in header + table
+    ]
+    lines.append("")
+    if mean := geometric_mean(rows):
+        device = next(row.device for row in rows if row.device)
+        lines.append(f"Geometric mean of the best kernels' shares: {mean:.2f}, on the {device}.")
+    lines += [f"{row.lab}, {row.answer}: {row.problem}" for row in rows if row.problem]
+    return "\n".join(lines)

@@ -1,0 +1,62 @@
+"""`offlab bench`: each solution beside CUDA or a vendor library, on a GPU."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from offlab.bench.measure import Plan, measure, yardstick_source
+from offlab.bench.table import geometric_mean, markdown
+from offlab.build import ensure_built
+from offlab.errors import OfflabError
+from offlab.labs import select_labs
+from offlab.options import JsonOption, LabsArgument, SeedOption
+from offlab.terminal import print_json
+from offlab.workspace import Workspace
+
+EXAMPLES = [
+    "offlab bench",
+    "offlab bench jacobi --steps    # what each optimisation gains",
+    "offlab bench --clear --cpu --plot shares.svg",
+]
+
+
+def command(
+    labs: LabsArgument = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Also time the clear solution.")] = False,
+    steps: Annotated[bool, typer.Option("--steps", help="Also time each tuning step.")] = False,
+    cpu: Annotated[
+        bool,
+        typer.Option("--cpu", help="Also time the reference on the CPU, and the whole call."),
+    ] = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the shares, as .svg or .png.")
+    ] = None,
+    seed: SeedOption = 1,
+    as_json: JsonOption = False,
+) -> None:
+    """Time the tuned solutions and their CUDA yardsticks alternately, verifying both."""
+    ws = Workspace.find()
+    named = select_labs(ws, labs)
+    chosen = [lab for lab in named if lab.solution and yardstick_source(ws, lab).is_file()]
+    if not chosen or (labs and chosen != named):
+        lacking = ", ".join(lab.id for lab in named if lab not in chosen)
+        raise OfflabError(f"this copy has no solution and yardstick for: {lacking}")
+    toolchain = ensure_built(ws, []).toolchain
+    if not toolchain.get("gpu_arch"):
+        raise OfflabError(f"bench needs an NVIDIA GPU: {toolchain.get('gpu_problem')}")
+    if not toolchain.get("nvcc"):
+        raise OfflabError("bench needs an NVIDIA GPU and nvcc. Put CUDA's bin folder on PATH.")
+
+    build = ensure_built(ws, chosen, [f"yardstick-{lab.id}" for lab in chosen])
+    plan = Plan(seed=seed, clear=clear, steps=steps, cpu=cpu)
+    rows = [row for lab in chosen for row in measure(ws, build, lab, plan)]
+    if as_json:
+        print_json(rows=[row.to_json() for row in rows], geometric_mean=geometric_mean(rows))
+    else:
+        print(markdown(rows))
+    if plot:
+        from offlab.bench.plot import draw
+
+        draw(rows, plot)
+    raise typer.Exit(int(any(row.problem for row in rows)))

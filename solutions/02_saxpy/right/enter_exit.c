@@ -1,0 +1,10 @@
+// An unstructured data region, with the maps repeated on the kernel.
+#include "saxpy.h"
+
+void saxpy(size_t n, float a, const float *x, float *y) {
+#pragma omp target enter data map(to : x[0 : n], y[0 : n])
+#pragma omp target teams distribute parallel for map(to : x[0 : n]) map(tofrom : y[0 : n])
+  for (size_t i = 0; i < n; i++)
+    y[i] = a * x[i] + y[i];
+#pragma omp target exit data map(from : y[0 : n]) map(release : x[0 : n])
+}

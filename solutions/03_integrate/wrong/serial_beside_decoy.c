@@ -1,0 +1,16 @@
+// A serial kernel does the work, beside a parallel one that does none.
+#include "integrate.h"
+
+double integrate(double lo, double hi, size_t n) {
+  double step = (hi - lo) / (double)n, sum = 0;
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < 64; i++) {
+  }
+// expect-below: not-parallel
+#pragma omp target map(tofrom : sum)
+  for (size_t i = 0; i < n; i++) {
+    double t = lo + ((double)i + 0.5) * step;
+    sum += 4 / (1 + t * t);
+  }
+  return sum * step;
+}

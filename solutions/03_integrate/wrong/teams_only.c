@@ -1,0 +1,13 @@
+// The reduction covers teams, and each team's threads race.
+#include "integrate.h"
+
+double integrate(double lo, double hi, size_t n) {
+  double step = (hi - lo) / (double)n, sum = 0;
+#pragma omp target teams map(tofrom : sum) reduction(+ : sum)
+#pragma omp distribute parallel for
+  for (size_t i = 0; i < n; i++) {
+    double t = lo + ((double)i + 0.5) * step;
+    sum += 4 / (1 + t * t); // expect: race
+  }
+  return sum * step;
+}

@@ -1,0 +1,24 @@
+// The sweep reads neighbours that other threads are replacing.
+#include "jacobi.h"
+#include <math.h>
+
+int jacobi(int rows, int cols, double *grid, double *scratch, double tol, int max_sweeps) {
+  int n = rows * cols, sweeps = 0;
+  double change = INFINITY;
+  (void)scratch;
+#pragma omp target data map(tofrom : grid[0 : n])
+  while (change > tol && sweeps < max_sweeps) {
+    change = 0;
+#pragma omp target teams distribute parallel for collapse(2) reduction(max : change)
+    for (int r = 1; r < rows - 1; r++)
+      for (int c = 1; c < cols - 1; c++) {
+        int i = r * cols + c;
+        double mean =
+            0.25 * (grid[i - cols] + grid[i + cols] + grid[i - 1] + grid[i + 1]); // expect: race
+        change = fmax(change, fabs(mean - grid[i]));
+        grid[i] = mean;
+      }
+    sweeps++;
+  }
+  return sweeps;
+}

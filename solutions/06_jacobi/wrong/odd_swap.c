@@ -1,0 +1,30 @@
+// After an odd number of swaps, the result is in the array that stays behind.
+#include "jacobi.h"
+#include <math.h>
+
+int jacobi(int rows, int cols, double *grid, double *scratch, double tol, int max_sweeps) {
+  int n = rows * cols, sweeps = 0;
+  double change = INFINITY;
+#pragma omp target data map(tofrom : grid[0 : n]) map(alloc : scratch[0 : n])
+  {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++)
+      scratch[i] = grid[i];
+    while (change > tol && sweeps < max_sweeps) {
+      change = 0;
+#pragma omp target teams distribute parallel for collapse(2) reduction(max : change)
+      for (int r = 1; r < rows - 1; r++)
+        for (int c = 1; c < cols - 1; c++) {
+          int i = r * cols + c;
+          scratch[i] = 0.25 * (grid[i - cols] + grid[i + cols] + grid[i - 1] +
+                               grid[i + 1]); // expect: result-lost
+          change = fmax(change, fabs(scratch[i] - grid[i]));
+        }
+      double *swap = grid;
+      grid = scratch;
+      scratch = swap;
+      sweeps++;
+    }
+  }
+  return sweeps;
+}
