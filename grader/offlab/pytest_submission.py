@@ -6,7 +6,6 @@ import functools
 import json
 import os
 from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,11 @@ import pytest
 from offlab import sandbox
 from offlab.build import ensure_built
 from offlab.errors import OfflabError, check_format
-from offlab.grading import locks, marks
+from offlab.grading import marks
 from offlab.grading.course import load_course
+from offlab.grading.running import judge_confined
 from offlab.intake.text import printable
-from offlab.judge import JudgeOptions, Result, run_judge
+from offlab.judge import JudgeOptions, Result
 from offlab.labs import Lab, load_labs, select_labs
 from offlab.student.answers import is_skeleton, read_source
 from offlab.workspace import Workspace
@@ -82,21 +82,14 @@ class Submission:
 
     def _judge(self, lab: Lab, source: str) -> Result:
         build, gpu = ensure_built(self.ws, [lab]), bool(self._box.view.devices)
-        with locks.gpus(sandbox.gpu_units()) if gpu else nullcontext(), self._box.cell() as cell:
-            path = cell.folder / lab.file_name
-            path.write_text(source, encoding="utf-8")
-            options = JudgeOptions(
-                device=self.option.offlab_device,
-                seed=self.option.offlab_seed,
-                timing=gpu,
-                timeout=self.course.limits.timeout,
-                versus=lab.speed_reference_path if gpu else None,
-                work=cell.work,
-                wrap=cell.wrap,
-                prefix=cell.guard,
-                out=cell.folder,
-            )
-            return run_judge(build, lab, path, options)
+        options = JudgeOptions(
+            device=self.option.offlab_device,
+            seed=self.option.offlab_seed,
+            timing=gpu,
+            timeout=self.course.limits.timeout,
+            versus=lab.speed_reference_path if gpu else None,
+        )
+        return judge_confined(self._box, build, lab, source, options)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:

@@ -16,7 +16,9 @@ BUILD_SETTINGS = (
     "OFFLAB_CUDA_PATH",
     "OFFLAB_TOOLCHAIN",
     "OFFLAB_WERROR",
+    "OFFLAB_HOST_FLAGS",
     "CUDA12",
+    "CUDA_HOME",
 )
 GPU_DEVICE_FILES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 
