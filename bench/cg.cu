@@ -8,7 +8,7 @@ extern "C" {
 
 // The same three passes as the tuned solution. Separate cuSPARSE and cuBLAS calls would read the
 // vectors more often. The scalars stay on the device, so the host waits once in an iteration.
-constexpr int THREADS = 512, AHEAD = 6;
+constexpr int THREADS = 256, PER_THREAD = 4, AHEAD = 6;
 
 struct Sums {
   double pq, rr;
@@ -70,20 +70,19 @@ static __global__ void advance(int n, double before, const double *__restrict__ 
 int cg(int n, const int *row_start, const int *col, const double *val, const double *b, double *x,
        double *work, double tol, int max_iter) {
   static Workspace workspace;
-  static int row_blocks = resident_blocks(multiply, THREADS),
-             vector_blocks = resident_blocks(reduce_residual, THREADS);
+  unsigned blocks = blocks_for(n, THREADS * PER_THREAD);
   Sums *sums = workspace.reserve<Sums>(1);
   double *r = on_device(work), *p = r + n, *q = p + n;
 
   CHECK(cudaMemsetAsync(sums, 0, sizeof *sums));
-  start<<<vector_blocks, THREADS>>>(n, on_device(b), on_device(x), r, p, sums);
+  start<<<blocks, THREADS>>>(n, on_device(b), on_device(x), r, p, sums);
   double rr = read_back(&sums->rr), goal = tol * sqrt(rr);
   int done = 0;
   for (; done < max_iter && sqrt(rr) > goal; done++) {
     CHECK(cudaMemsetAsync(sums, 0, sizeof *sums));
-    multiply<<<row_blocks, THREADS>>>(n, on_device(row_start), on_device(col), on_device(val), p, q,
-                                      sums);
-    reduce_residual<<<vector_blocks, THREADS>>>(n, rr, q, r, sums);
+    multiply<<<blocks, THREADS>>>(n, on_device(row_start), on_device(col), on_device(val), p, q,
+                                  sums);
+    reduce_residual<<<blocks, THREADS>>>(n, rr, q, r, sums);
     advance<<<blocks_for(n, THREADS), THREADS>>>(n, rr, r, p, on_device(x), sums);
     rr = read_back(&sums->rr);
   }

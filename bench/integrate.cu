@@ -6,7 +6,7 @@ extern "C" {
 #include "integrate.h"
 }
 
-constexpr int THREADS = 256;
+constexpr int THREADS = 256, WAVES = 8; // several waves of blocks even out the multiprocessors
 
 static __global__ void add_heights(double lo, double width, size_t n, double *total) {
   size_t first = blockIdx.x * THREADS + threadIdx.x, stride = gridDim.x * THREADS;
@@ -22,7 +22,7 @@ static __global__ void add_heights(double lo, double width, size_t n, double *to
 
 double integrate(double lo, double hi, size_t n) {
   static Workspace workspace;
-  static int blocks = resident_blocks(add_heights, THREADS);
+  static int blocks = WAVES * resident_blocks(add_heights, THREADS);
   double width = (hi - lo) / n, *total = workspace.reserve<double>(1);
   CHECK(cudaMemsetAsync(total, 0, sizeof *total));
   add_heights<<<blocks, THREADS>>>(lo, width, n, total);

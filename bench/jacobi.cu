@@ -1,5 +1,4 @@
 // yardstick: CUDA kernel
-#include "strip.cuh"
 #include "yardstick.cuh"
 
 #include <utility>
@@ -16,12 +15,20 @@ static __global__ void sweep(int rows, int cols, const double *__restrict__ old,
   int j = blockIdx.x * THREADS + threadIdx.x, top = blockIdx.y * STRIP;
   bool moved = false;
   if (j > 0 && j < cols - 1) {
-    Strip<double, STRIP> strip(old, rows, cols, top, j);
+    double column[STRIP + 2], sides[STRIP + 2];
+#pragma unroll
+    for (int k = 0; k < STRIP + 2; k++) {
+      const double *point = old + size_t(min(max(top + k - 1, 0), rows - 1)) * cols + j;
+      column[k] = point[0];
+      if (k > 0 && k <= STRIP)
+        sides[k] = point[-1] + point[1];
+    }
 #pragma unroll
     for (int k = 0; k < STRIP; k++) {
       int i = top + k;
-      double value = i > 0 && i < rows - 1 ? 0.25 * strip.neighbours(k) : strip.centre(k);
-      moved |= fabs(value - strip.centre(k)) > tol;
+      double value =
+          i > 0 && i < rows - 1 ? 0.25 * (column[k] + column[k + 2] + sides[k + 1]) : column[k + 1];
+      moved |= fabs(value - column[k + 1]) > tol;
       if (i < rows)
         next[size_t(i) * cols + j] = value;
     }

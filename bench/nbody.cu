@@ -6,15 +6,13 @@ extern "C" {
 }
 
 // A lane keeps BODIES bodies in registers, and each of a block's warps takes a slice of the others.
-constexpr int LANES = 32, BODIES = 4, SLICES = 8, GROUP = LANES * BODIES, FTZ = 1;
+constexpr int LANES = 32, BODIES = 4, SLICES = 8, GROUP = LANES * BODIES;
 
 static float softening;
 
 // rsqrtf spends three more instructions on subnormal arguments, which softening rules out.
 static __device__ float inverse_root(float value) {
   float result;
-  if (!FTZ)
-    return rsqrtf(value);
   asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
   return result;
 }

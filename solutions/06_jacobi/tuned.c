@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-enum { THREADS = 256, STRIP = 4 };
+enum { THREADS = 256, STRIP = 8 };
 
 #pragma omp declare target
 // Updates `length` inner points, from `old` and `next` down. Says whether any moved beyond `tol`.
@@ -28,7 +28,8 @@ static bool relax(int length, size_t cols, const double *old, double *next, doub
 }
 
 // Column j, from row `top` down. Border points are copied, so `next` needs no preparation.
-static bool relax_strip(int rows, int cols, const double *old, double *next, double tol, int top, int j) {
+static bool relax_strip(int rows, int cols, const double *old, double *next, double tol, int top,
+                        int j) {
   size_t at = (size_t)top * cols + j;
   bool inner_column = j > 0 && j < cols - 1, moved = false;
   if (inner_column && top > 0 && top + STRIP < rows)
@@ -59,15 +60,23 @@ int jacobi(int rows, int cols, double *grid, double *scratch, double tol, int ma
   {
     while (sweeps < max_sweeps && last_moved == sweeps) {
       sweeps++;
-#pragma omp target teams distribute parallel for num_teams(items / THREADS + 1)                    \
-    thread_limit(THREADS) map(always, from : last_moved)
-      for (unsigned item = 0; item < items; item++) {
-        int seen;
-#pragma omp atomic read
-        seen = last_moved;
-        bool moved =
-            relax_strip(rows, cols, old, next, tol, (int)(item / cols) * STRIP, (int)(item % cols));
-        if (moved && seen != sweeps) {
+      // `always` brings the note back although it stays mapped, in the same wait as the kernel.
+#pragma omp target teams distribute num_teams(items / THREADS + 1) thread_limit(THREADS)           \
+    map(always, from : last_moved)
+      for (unsigned first = 0; first < items; first += THREADS) {
+        int moved = 0;
+#pragma omp parallel for
+        for (unsigned lane = 0; lane < THREADS; lane++) {
+          // Neighbouring threads take neighbouring columns, so their loads coalesce.
+          unsigned item = first + lane;
+          if (item < items && relax_strip(rows, cols, old, next, tol, (int)(item / cols) * STRIP,
+                                          (int)(item % cols))) {
+#pragma omp atomic write
+            moved = 1;
+          }
+        }
+        // Writes to one address of device memory queue up, so a team makes only one.
+        if (moved) {
 #pragma omp atomic write
           last_moved = sweeps;
         }

@@ -1,46 +1,76 @@
-// A thread takes a strip of one column: each value that it loads is the south of one point, the
-// centre of the next and the north of a third.
+// A step is bound by memory. A thread takes a patch 4 points wide and STRIP high: wide loads keep
+// many bytes on their way, and most values serve several points.
 #include "heat.h"
 
-enum { THREADS = 256, STRIP = 8 };
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { THREADS = 256, STRIP = 2 };
+
+// The alignment lets a GPU thread move four floats with one instruction.
+typedef struct {
+  _Alignas(16) float at[4];
+} Quad;
 
 static size_t points(const Plate *plate) {
   return (size_t)plate->rows * plate->cols;
 }
 
 #pragma omp declare target
-// Updates LENGTH points, from `now` and `next` down.
-static void update_strip(int length, size_t cols, float alpha, const float *now, float *next) {
+static float warmed(float alpha, float centre, float north, float south, float west, float east) {
+  return centre + alpha * (north + south + west + east - 4 * centre);
+}
+
+// A whole patch of inner rows that are aligned. Its first or last column may be the border.
+static void update_patch(size_t cols, float alpha, const float *now, float *next, bool west_border,
+                         bool east_border) {
   // All loads come before the first store, so that they travel together.
-  float column[STRIP + 2], sides[STRIP];
-  column[0] = *(now - cols);
-  for (int k = 0; k < length; k++, now += cols) {
-    column[k + 1] = now[0];
-    sides[k] = now[-1] + now[1];
+  Quad row[STRIP + 2];
+  float west[STRIP], east[STRIP];
+  row[0] = *(const Quad *)(now - cols);
+  for (int k = 0; k < STRIP; k++, now += cols) {
+    row[k + 1] = *(const Quad *)now;
+    west[k] = now[-1];
+    east[k] = now[4];
   }
-  column[length + 1] = now[0];
-  for (int k = 0; k < length; k++, next += cols)
-    *next = column[k + 1] + alpha * (column[k] + column[k + 2] + sides[k] - 4 * column[k + 1]);
+  row[STRIP + 1] = *(const Quad *)now;
+
+  for (int k = 0; k < STRIP; k++, next += cols) {
+    Quad old = row[k + 1], result;
+    for (int q = 0; q < 4; q++)
+      result.at[q] = warmed(alpha, old.at[q], row[k].at[q], row[k + 2].at[q],
+                            q > 0 ? old.at[q - 1] : west[k], q < 3 ? old.at[q + 1] : east[k]);
+    if (west_border)
+      result.at[0] = old.at[0];
+    if (east_border)
+      result.at[3] = old.at[3];
+    *(Quad *)next = result;
+  }
 }
 #pragma omp end declare target
 
 static void step(int rows, int cols, float alpha, const float *now, float *next) {
-  unsigned items = (unsigned)((rows - 2 + STRIP - 1) / STRIP) * cols;
+  unsigned across = (cols + 3) / 4, items = (rows - 2 + STRIP - 1) / STRIP * across;
 
-#pragma omp target teams distribute parallel for num_teams(items / THREADS + 1) thread_limit(THREADS)
+#pragma omp target teams distribute parallel for num_teams(items / THREADS + 2)                    \
+    thread_limit(THREADS)
   for (unsigned item = 0; item < items; item++) {
-    // The border columns keep their idle threads, so that a warp's loads start on a cache line.
-    int top = 1 + (int)(item / cols) * STRIP, j = (int)(item % cols);
-    size_t at = (size_t)top * cols + j;
-    if (j == 0 || j == cols - 1)
+    int top = 1 + (int)(item / across) * STRIP, x = (int)(item % across);
+    bool aligned = cols % 4 == 0 && ((uintptr_t)now | (uintptr_t)next) % sizeof(Quad) == 0;
+    if (aligned && top + STRIP < rows) {
+      size_t at = (size_t)top * cols + (size_t)x * 4;
+      update_patch(cols, alpha, now + at, next + at, x == 0, x * 4 + 4 == cols);
       continue;
-    if (top + STRIP < rows) {
-      update_strip(STRIP, cols, alpha, now + at, next + at);
-    } else {
-#pragma nounroll
-      for (; top < rows - 1; top++, at += cols)
-        update_strip(1, cols, alpha, now + at, next + at);
     }
+    // Point by point, loads coalesce only if a thread's columns are far apart.
+#pragma nounroll
+    for (int j = x + 1; j < cols - 1; j += (int)across)
+#pragma nounroll
+      for (int i = top; i < top + STRIP && i < rows - 1; i++) {
+        const float *point = now + (size_t)i * cols + j;
+        next[(size_t)i * cols + j] =
+            warmed(alpha, *point, point[-cols], point[cols], point[-1], point[1]);
+      }
   }
 }
 

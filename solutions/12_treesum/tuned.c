@@ -22,7 +22,8 @@ static double strided_sum(size_t n, const double *x, size_t i, size_t stride) {
 
 // Leaves `teams` numbers in `sums` that add up to the sum of `x`. Both are on the device.
 static void shrink(size_t n, const double *x, int teams, double *sums) {
-#pragma omp target teams distribute num_teams(teams) thread_limit(THREADS) map(from : sums[0 : teams])
+#pragma omp target teams distribute num_teams(teams) thread_limit(THREADS)                         \
+    map(from : sums[0 : teams])
   for (int team = 0; team < teams; team++) {
     double tree[THREADS];
 #pragma omp parallel

@@ -4,14 +4,7 @@
 
 #include <omp.h>
 
-enum {
-  TILE = 32,
-  THREADS = 256,
-  PAD = 1,
-  DOWN = 1,
-  SPAN = THREADS / TILE,
-  PER_THREAD = TILE / SPAN
-};
+enum { TILE = 32, THREADS = 256, SPAN = THREADS / TILE, PER_THREAD = TILE / SPAN };
 
 void transpose(int rows, int cols, const double *in, double *out) {
   size_t n = (size_t)rows * cols;
@@ -20,15 +13,17 @@ void transpose(int rows, int cols, const double *in, double *out) {
 #pragma omp target teams distribute num_teams(down *across) thread_limit(THREADS)                  \
     map(to : in[0 : n]) map(from : out[0 : n])
   for (unsigned t = 0; t < down * across; t++) {
-    double tile[TILE][TILE + PAD]; // the padding spreads a column over the memory banks
+    double tile[TILE][TILE + 1]; // the padding spreads a column over the memory banks
 #pragma omp parallel
     {
-      int top = (int)(DOWN ? t % down : t / across) * TILE,
-          left = (int)(DOWN ? t / down : t % across) * TILE;
+      // Teams that run together go down a column of tiles, so their writes join up in `out`.
+      int top = (int)(t % down) * TILE, left = (int)(t / down) * TILE;
+      // A GPU gives each item its own thread. The loops keep this right with fewer.
       unsigned me = omp_get_thread_num(), threads = omp_get_num_threads();
 
       for (unsigned item = me; item < THREADS; item += threads) {
         int y = (int)(item / TILE), x = (int)(item % TILE);
+        // All loads come before the first store, so that they travel together.
         double value[PER_THREAD];
         for (int k = 0; k < PER_THREAD; k++) {
           int i = top + y + k * SPAN, j = left + x;

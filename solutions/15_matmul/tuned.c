@@ -8,7 +8,7 @@
 
 // A team computes ROWS by COLS of c, DEPTH terms at a time, and a thread MY_ROWS by MY_COLS of
 // that.
-enum { ROWS = 128, COLS = 128, DEPTH = 8, MY_ROWS = 16, MY_COLS = 8 };
+enum { ROWS = 256, COLS = 128, DEPTH = 8, MY_ROWS = 16, MY_COLS = 8 };
 enum { DOWN = ROWS / MY_ROWS, ACROSS = COLS / MY_COLS, THREADS = DOWN * ACROSS };
 enum { A_QUADS = ROWS * DEPTH / 4 / THREADS, B_QUADS = DEPTH * COLS / 4 / THREADS };
 

@@ -5,9 +5,11 @@
 #include <math.h>
 #include <omp.h>
 
-enum { THREADS = 256, AHEAD = 6, PER_THREAD = 4, ROWS = 2048 };
+enum { THREADS = 256, AHEAD = 6, PER_THREAD = 4, ROWS = THREADS * PER_THREAD };
+enum { MAX_TEAMS = 1024 }; // for a reduction over teams, which costs time for each of them
 
-// The dot products stay on the device: copying one costs as much as a launch.
+// The dot products stay on the device, where each team adds its share to them: a reduction over
+// teams costs as much as four launches. While one pair is in use, the next is set to zero.
 typedef struct {
   double pq, rr;
 } Sums;
@@ -33,7 +35,8 @@ static double row_times(int first, int end, const int *col, const double *val, c
 // Sets x = 0 and r = p = b, and returns r . r.
 static double start(int n, const double *b, double *x, double *r, double *p) {
   double rr = 0;
-#pragma omp target teams distribute parallel for num_teams(1024) thread_limit(THREADS) reduction(+ : rr)
+#pragma omp target teams distribute parallel for num_teams(                                        \
+        n / ROWS < MAX_TEAMS ? n / ROWS + 1 : MAX_TEAMS) thread_limit(THREADS) reduction(+ : rr)
   for (int i = 0; i < n; i++) {
     double value = b[i];
     x[i] = 0;
@@ -44,7 +47,8 @@ static double start(int n, const double *b, double *x, double *r, double *p) {
 }
 
 // Sets q = A p, and adds p . q to sums->pq.
-static void multiply(int n, const int *row_start, const int *col, const double *val, const double *p, double *q, Sums *sums) {
+static void multiply(int n, const int *row_start, const int *col, const double *val,
+                     const double *p, double *q, Sums *sums) {
 #pragma omp target teams distribute num_teams(n / ROWS + 1) thread_limit(THREADS)
   for (int first = 0; first < n; first += ROWS) {
     double pq = 0;
@@ -69,10 +73,10 @@ static void reduce_residual(int n, double before, const double *q, double *r, Su
     double rr = 0;
 #pragma omp parallel for reduction(+ : rr)
     for (int lane = 0; lane < THREADS; lane++) {
-      double alpha = before / sums->pq, value[ROWS / THREADS];
-      for (int k = 0, i = first + lane; k < ROWS / THREADS; k++, i += THREADS)
+      double alpha = before / sums->pq, value[PER_THREAD];
+      for (int k = 0, i = first + lane; k < PER_THREAD; k++, i += THREADS)
         value[k] = r[i < n ? i : first] - alpha * q[i < n ? i : first];
-      for (int k = 0, i = first + lane; k < ROWS / THREADS; k++, i += THREADS)
+      for (int k = 0, i = first + lane; k < PER_THREAD; k++, i += THREADS)
         if (i < n) {
           r[i] = value[k];
           rr += value[k] * value[k];
@@ -84,8 +88,11 @@ static void reduce_residual(int n, double before, const double *q, double *r, Su
 }
 
 // Sets x += alpha p and then p = r + beta p. Moving x here, not beside r, saves a read of p.
-static void advance(int n, double before, const double *r, double *p, double *x, Sums *sums, Sums *spare) {
-#pragma omp target teams distribute parallel for num_teams(n / THREADS / PER_THREAD + 1) thread_limit(THREADS) map(always, from : sums[0 : 1])
+// `always` brings the sums back although they stay mapped, in the same wait as the kernel.
+static void advance(int n, double before, const double *r, double *p, double *x, Sums *sums,
+                    Sums *spare) {
+#pragma omp target teams distribute parallel for num_teams(n / ROWS + 1) thread_limit(THREADS)     \
+    map(always, from : sums[0 : 1])
   for (int i = 0; i < n; i++) {
     double direction = p[i], residual = r[i], position = x[i];
     x[i] = position + before / sums->pq * direction;
@@ -95,12 +102,14 @@ static void advance(int n, double before, const double *r, double *p, double *x,
   }
 }
 
-int cg(int n, const int *row_start, const int *col, const double *val, const double *b, double *x, double *work, double tol, int max_iter) {
+int cg(int n, const int *row_start, const int *col, const double *val, const double *b, double *x,
+       double *work, double tol, int max_iter) {
   double *r = work, *p = r + n, *q = p + n;
   int nnz = row_start[n], done = 0;
   Sums sums[2] = {0};
 
-#pragma omp target data map(to : row_start[0 : n + 1], col[0 : nnz], val[0 : nnz], b[0 : n], sums) map(from : x[0 : n]) map(alloc : work[0 : 3 * (size_t)n])
+#pragma omp target data map(to : row_start[0 : n + 1], col[0 : nnz], val[0 : nnz], b[0 : n], sums) \
+    map(from : x[0 : n]) map(alloc : work[0 : 3 * (size_t)n])
   {
     double rr = start(n, b, x, r, p), goal = tol * sqrt(rr);
     for (; done < max_iter && sqrt(rr) > goal; done++) {

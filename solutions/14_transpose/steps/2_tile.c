@@ -7,7 +7,8 @@ void transpose(int rows, int cols, const double *in, double *out) {
   size_t n = (size_t)rows * cols;
   int down = (rows + TILE - 1) / TILE, across = (cols + TILE - 1) / TILE;
 
-#pragma omp target teams distribute num_teams(down * across) thread_limit(THREADS) map(to : in[0 : n]) map(from : out[0 : n])
+#pragma omp target teams distribute num_teams(down *across) thread_limit(THREADS)                  \
+    map(to : in[0 : n]) map(from : out[0 : n])
   for (int t = 0; t < down * across; t++) {
     double tile[TILE][TILE];
     int top = t / across * TILE, left = t % across * TILE;

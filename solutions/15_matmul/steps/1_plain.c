@@ -2,7 +2,8 @@
 #include "matmul.h"
 
 void matmul(int m, int n, int k, const float *a, const float *b, float *c) {
-#pragma omp target teams distribute parallel for collapse(2) map(to : a[0 : (size_t)m * k], b[0 : (size_t)k * n]) map(from : c[0 : (size_t)m * n])
+#pragma omp target teams distribute parallel for collapse(2)                                       \
+    map(to : a[0 : (size_t)m * k], b[0 : (size_t)k * n]) map(from : c[0 : (size_t)m * n])
   for (int i = 0; i < m; i++)
     for (int j = 0; j < n; j++) {
       float sum = 0;

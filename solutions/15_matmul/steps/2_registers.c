@@ -7,7 +7,8 @@ void matmul(int m, int n, int k, const float *a, const float *b, float *c) {
   int down = (m + BLOCK - 1) / BLOCK, across = (n + BLOCK - 1) / BLOCK;
 
   // A thread's columns are `across` apart, so neighbouring threads read neighbouring addresses.
-#pragma omp target teams distribute parallel for collapse(2) map(to : a[0 : (size_t)m * k], b[0 : (size_t)k * n]) map(from : c[0 : (size_t)m * n])
+#pragma omp target teams distribute parallel for collapse(2)                                       \
+    map(to : a[0 : (size_t)m * k], b[0 : (size_t)k * n]) map(from : c[0 : (size_t)m * n])
   for (int y = 0; y < down; y++)
     for (int x = 0; x < across; x++) {
       // Beyond an edge it reads row or column 0 instead, and throws that sum away.

@@ -15,21 +15,25 @@ static float element(const float *matrix, int rows, int cols, int i, int j) {
 void matmul(int m, int n, int k, const float *a, const float *b, float *c) {
   int down = (m + TILE - 1) / TILE, across = (n + TILE - 1) / TILE;
 
-#pragma omp target teams distribute num_teams(down * across) thread_limit(THREADS) map(to : a[0 : (size_t)m * k], b[0 : (size_t)k * n]) map(from : c[0 : (size_t)m * n])
+#pragma omp target teams distribute num_teams(down *across) thread_limit(THREADS)                  \
+    map(to : a[0 : (size_t)m * k], b[0 : (size_t)k * n]) map(from : c[0 : (size_t)m * n])
   for (int t = 0; t < down * across; t++) {
     float a_tile[TILE][DEPTH], b_tile[DEPTH][TILE];
 #pragma omp parallel num_threads(THREADS)
     {
       int top = t / across * TILE, left = t % across * TILE;
       unsigned me = omp_get_thread_num(), threads = omp_get_num_threads();
-      // One round when OpenMP grants all THREADS. With fewer, the team goes through the tiles again.
+      // One round when OpenMP grants all THREADS. With fewer, the team goes through the tiles
+      // again.
       for (unsigned round = 0; round < THREADS; round += threads) {
         unsigned item = (round + me) % THREADS, y = item / SIDE, x = item % SIDE;
         float sum[BLOCK][BLOCK] = {0};
         for (int depth = 0; depth < k; depth += DEPTH) {
           for (unsigned e = me; e < TILE * DEPTH; e += threads) {
-            a_tile[e / DEPTH][e % DEPTH] = element(a, m, k, top + (int)(e / DEPTH), depth + (int)(e % DEPTH));
-            b_tile[e / TILE][e % TILE] = element(b, k, n, depth + (int)(e / TILE), left + (int)(e % TILE));
+            a_tile[e / DEPTH][e % DEPTH] =
+                element(a, m, k, top + (int)(e / DEPTH), depth + (int)(e % DEPTH));
+            b_tile[e / TILE][e % TILE] =
+                element(b, k, n, depth + (int)(e / TILE), left + (int)(e % TILE));
           }
 #pragma omp barrier
 #pragma unroll
