@@ -75,7 +75,7 @@ def command(
             if slurm:
                 from offlab.slurm import run_class
 
-                run_class(ws, store, profile=profile, jobs=jobs)
+                run_class(ws, store, profile=profile, jobs=jobs, device=device.value)
             else:
                 _run_here(ws, store, jobs)
         except OfflabError:

@@ -11,6 +11,7 @@ from offlab.grading.tasks import Outcome
 
 PASSED = {
     "lab": "saxpy",
+    "seed": 1,
     "passed": True,
     "status": "passed",
     "findings": [],
