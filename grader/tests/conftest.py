@@ -27,6 +27,7 @@ def _own_environment(tmp_path_factory):
         patch.setenv("OFFLAB_STATE_DIR", str(tmp_path_factory.mktemp("state")))
         for name in ("OFFLAB_LAUNCHED_FROM", "OFFLAB_ROOT", "OFFLAB_EXTRA_LABS"):
             patch.delenv(name, raising=False)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # children start twice as fast
         yield
 
 

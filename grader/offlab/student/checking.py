@@ -96,7 +96,7 @@ def print_next_step(ws: Workspace, checked: Checked) -> None:
     lab = checked.lab
     if not checked.result["passed"]:
         if error := first_error(checked.result):
-            print(f"Stuck? offlab hint {lab.id}, or offlab explain {error['code']}")
+            print(f"A wrong and a right example: offlab explain {error['code']}")
         return
     if lab.explanation:
         print(f"Why it works: offlab explain {lab.id}")

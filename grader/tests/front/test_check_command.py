@@ -63,7 +63,7 @@ def test_one_labs_compile_error_does_not_stop_the_next(student):
 
 
 def test_marks_follow_the_course_file(student):
-    (student.root / "course.toml").write_text("format = 1\n[labs.saxpy]\npoints = 40\n")
+    (student.root / "course.toml").write_text("format = 1\n[lab.saxpy]\npoints = 40\n")
     student.answer("saxpy").write_text(UNMAPPED)
     assert "marks: 8 of 40" in student.run("check", "saxpy", *QUICK).stdout
 
