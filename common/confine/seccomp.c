@@ -34,8 +34,6 @@ enum { FIRST_NEW_CALL = 424, MOST_INSTRUCTIONS = 512, SOCKET_TYPE_MASK = 0xf };
 
 // clang-format off
 static const int always_refused[] = {
-    // the network
-    SYS_connect,
     // leaving the process group, or the watcher's sight
     SYS_setsid, SYS_setpgid, SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_pivot_root,
     SYS_chroot, SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
@@ -130,6 +128,7 @@ static void refuse_strange_calls(void) {
 
 // CUDA makes a local socket as it starts. A datagram would need no `connect`.
 static void refuse_sockets(bool gpu) {
+  refuse(SYS_connect, ENOENT); // what CUDA expects to hear when it looks for an MPS server
   if (!gpu)
     refuse(SYS_socket, EPERM);
   refuse_unless(SYS_socket, 0, UINT32_MAX, AF_UNIX, AF_UNIX);

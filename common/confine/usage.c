@@ -113,8 +113,9 @@ static void count_owned(const char *folder, uid_t owner) {
   if (!dir)
     return;
   struct stat file;
-  for (struct dirent *entry; (entry = readdir(dir));)
-    if (!fstatat(dirfd(dir), entry->d_name, &file, AT_SYMLINK_NOFOLLOW) && file.st_uid == owner)
+  int fd = dirfd(dir);
+  for (struct dirent *entry; fd >= 0 && (entry = readdir(dir));)
+    if (!fstatat(fd, entry->d_name, &file, AT_SYMLINK_NOFOLLOW) && file.st_uid == owner)
       count_file(entry->d_name, &file, FTW_F, NULL);
   closedir(dir);
 }

@@ -120,6 +120,9 @@ def _run_here(ws: Workspace, store: "Store", jobs: int | None) -> None:
     from offlab.build import cpu_count
     from offlab.grading.pool import run_locally
     from offlab.grading.running import Runner
+    from offlab.slurm import login_node_warning
 
+    if warning := login_node_warning():
+        print(f"offlab: warning: {warning}", file=sys.stderr)
     count = run_locally(Runner(store, ws), jobs or cpu_count())
     print(f"Checks run: {count}" if count else "No answer needed checking again.")

@@ -15,6 +15,7 @@ from offlab.grading.store import MANIFEST, LabInfo, Manifest, Store
 from offlab.intake import Answer, Intake, Student, Unclaimed, collect
 from offlab.intake.text import decode_source
 from offlab.labs import Lab, load_labs, select_labs
+from offlab.student.answers import pristine_skeleton
 from offlab.workspace import Workspace
 
 
@@ -78,6 +79,7 @@ def plan(ws: Workspace, request: Request) -> Store:
     for student in intake.students:
         store.save_student(_merge(earlier.get(student.id), student, remarks))
     tasks.forget_faults(store)
+    store.remove_partial_files()
     return store
 
 
@@ -116,7 +118,7 @@ def _columns(ws: Workspace, course: Course, chosen: set[str], old: Manifest) -> 
     judge = _hash_files(p for p in (ws.source_dir / "common").rglob("*") if _is_judge_source(ws, p))
     infos = {lab.id: lab for lab in old.labs if not course.labs or lab.id in course.labs}
     labs = load_labs(ws)
-    infos |= {lab.id: _describe(lab, judge) for lab in labs if lab.id in chosen | infos.keys()}
+    infos |= {lab.id: _describe(ws, lab, judge) for lab in labs if lab.id in chosen | infos.keys()}
     order = dict.fromkeys([*course.labs, *(lab.id for lab in labs), *infos])
     return [infos[lab_id] for lab_id in order if lab_id in infos]
 
@@ -130,7 +132,7 @@ def _hash_files(paths: Iterable[Path]) -> str:
     return files.digest(sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in paths))
 
 
-def _describe(lab: Lab, judge: str) -> LabInfo:
+def _describe(ws: Workspace, lab: Lab, judge: str) -> LabInfo:
     parts = [p for p in lab.folder.iterdir() if p.suffix in (".h", ".cmake")]
     parts += [p for name in ("problem.c", "support.c") if (p := lab.folder / name).exists()]
     reference = lab.speed_reference_path
@@ -138,7 +140,7 @@ def _describe(lab: Lab, judge: str) -> LabInfo:
         id=lab.id,
         title=lab.title,
         points=lab.points,
-        skeleton=decode_source(lab.skeleton.read_bytes()).text,
+        skeleton=decode_source(pristine_skeleton(ws, lab) or lab.skeleton.read_bytes()).text,
         skeleton_fails_with=lab.skeleton_fails_with,
         speed_reference=lab.speed_reference,
         fingerprint=files.digest(judge, _hash_files(parts)),

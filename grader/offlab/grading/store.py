@@ -182,6 +182,12 @@ class Store:
         }
         files.write_json(self.student_dir(student.id) / "result.json", document)
 
+    def remove_partial_files(self) -> None:
+        """Left by a killed grader. Those under state/ may belong to Slurm jobs, and so stay."""
+        for folder in ("", "students/*/"):
+            for path in self.root.glob(f"{folder}.*{files.PARTIAL_SUFFIX}"):
+                path.unlink()
+
     def set_unfinished(self, unfinished: bool) -> None:
         """While set, students and results may disagree, so nothing is exported."""
         path = self.root / "state" / "unfinished"

@@ -114,7 +114,8 @@ def progress(store: Store, lab: LabInfo, source: str) -> Progress:
     if result and load_may_explain(result):
         task = _task(CONFIRM, lab, source, basis)
         result = _follow(store, task, state)
-    if result and result["passed"] and not state.untouched:
+    if result and result["passed"]:
+        state.untouched = False  # someone has solved the lab in the course's own copy
         on_gpu = _task(GPU, lab, source, (basis, lab.reference_sha256))
         earlier = load_outcome(store, on_gpu.id)
         # A later run without a GPU must not take back what a GPU has measured.

@@ -56,8 +56,10 @@ class View:
         needed = [path for path in build.sandbox_paths if path.exists()]
         extra = [*_matches(SYSTEM), *library_path(), *(_matches(GPU_SYSTEM) if gpu else [])]
         extra = [path for path in extra if path.exists() and path.resolve() not in hidden]
+        # A link such as /usr/local/cuda is of no use without the folder that it points to.
+        targets = [path.resolve() for path in needed]
         return cls(
-            readable=tuple(dict.fromkeys([*extra, *needed])),
+            readable=tuple(dict.fromkeys([*extra, *needed, *targets])),
             hidden=hidden,
             needed=tuple(needed),
             devices=tuple(_matches(GPU_DEVICES)) if gpu else (),
