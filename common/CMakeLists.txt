@@ -54,7 +54,7 @@ add_custom_target(offlab-runtime)
 add_dependencies(offlab-runtime offlab-runner offlab-uninspected offlab-cpu offlab-inspect-runtime)
 offlab_add_device(cpu "${OFFLAB_CPU_COMPILE}" "${OFFLAB_CPU_LINK}")
 if(OFFLAB_GPU_BUILD_ARCH)
-  offlab_add_device(gpu "${OFFLAB_GPU_COMPILE};-DOFFLAB_GPU" "${OFFLAB_LINK_FLAGS}")
+  offlab_add_device(gpu "${OFFLAB_GPU_COMPILE};-DFOR_GPU" "${OFFLAB_LINK_FLAGS}")
 endif()
 
 add_executable(offlab-inspect tools/inspect_main.c)

@@ -50,7 +50,8 @@ macro(offlab_try_gpu)
 endmacro()
 
 macro(offlab_try_nvidia)
-  set(common_flags ${OFFLAB_GPU_FLAGS} -Wno-unknown-cuda-version)
+  # Link-time optimisation loses the fusing of multiplies and adds that nvcc does by default.
+  set(common_flags ${OFFLAB_GPU_FLAGS} -Wno-unknown-cuda-version -Wl,--offload-opt=-nvptx-fma-level=2)
   if(EXISTS "${OFFLAB_LLVM_LIB}/libomptarget-nvptx-${arch}.bc")
     list(APPEND common_flags "--libomptarget-nvptx-bc-path=${OFFLAB_LLVM_LIB}")
   endif()
@@ -103,7 +104,7 @@ if(arch STREQUAL "auto")
   set(arch "${detected}")
 endif()
 
-# The -fopenmp-assume flags would be quicker, but they promise what a valid answer may break.
+# The -fopenmp-assume flags promise what a valid answer may break, and -foffload-lto makes up for them.
 set(OFFLAB_GPU_FLAGS -fopenmp "--offload-arch=${arch}" -foffload-lto)
 if(arch STREQUAL "none")
   set(problem "OFFLAB_GPU_ARCH is none")

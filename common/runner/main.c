@@ -1,4 +1,5 @@
 // Calls the student's function on whatever the judge puts in their shared memory.
+#include "runner/cuda.h"
 #include "runner/runner.h"
 #include <omp.h>
 #include <stdio.h>
@@ -87,6 +88,8 @@ static void finish(void) {
 int main(void) {
   if (!getenv("OFFLAB_INSPECTED")) // the inspection has handlers of its own
     offlab_catch_signals();
+  if (getenv("OFFLAB_GPU"))
+    offlab_cuda_spin();
   setvbuf(stdout, NULL, _IOLBF, 0); // a debugging printf should survive a crash
   send_all(&(OfflabReply){0}, sizeof(OfflabReply));
   OfflabRequest next;

@@ -1,7 +1,7 @@
 // Names the default device, or exits 1 if no kernel runs on one. With `BYTES float|double`, it also
 // measures the best rates that simple kernels reach there: bytes a second over that much memory,
 // and floating-point operations a second.
-#include <dlfcn.h>
+#include "runner/cuda.h"
 #include <math.h>
 #include <omp.h>
 #include <stdio.h>
@@ -9,28 +9,13 @@
 #include <string.h>
 
 // A GPU wants many threads that read side by side. A CPU wants a few, each with a long run.
-#ifdef OFFLAB_GPU
+#ifdef FOR_GPU
 enum { LANES = 256, RUN = 4, CHAINS = 8, WORKERS = 1 << 21, STEPS = 4096 };
 #define SHAPE num_teams(items / LANES) thread_limit(LANES)
 #else
 enum { LANES = 1, RUN = 2048, CHAINS = 48, WORKERS = 256, STEPS = 4096 };
 #define SHAPE
 #endif
-
-static void print_name(void) {
-  char name[128] = "GPU";
-#ifdef OFFLAB_GPU
-  void *cuda = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  int (*get_name)(char *, int, int) = NULL;
-  if (cuda)
-    *(void **)&get_name = dlsym(cuda, "cuDeviceGetName");
-  if (get_name)
-    get_name(name, sizeof name, omp_get_default_device());
-#else
-  snprintf(name, sizeof name, "CPU device");
-#endif
-  printf("name: %s\n", name);
-}
 
 // Reads all of `data`, and writes half of it back if `write`. Returns the bytes moved.
 static double stream(double *data, int items, int write) {
@@ -108,6 +93,9 @@ int main(int argc, char **argv) {
   on_host = omp_is_initial_device();
   if (on_host)
     return 1;
-  print_name();
+  char name[128] = "GPU";
+  offlab_cuda_name(name, sizeof name);
+  offlab_cuda_spin();
+  printf("name: %s\n", name);
   return argc == 3 ? measure(strtoull(argv[1], NULL, 10), !strcmp(argv[2], "float")) : 0;
 }
