@@ -85,6 +85,11 @@ def _ask(*command: str, timeout: float = 120) -> str:
 
 def sbatch(script: Path, options: list[str], lock: int) -> str:
     """Submits from the script's folder, and returns the job's id. sbatch inherits `lock`."""
+    # Slurm expands each % in a log's whole path, even in the folder of a relative name.
+    folder = str(script.parent).replace("%", "%%")
+    options = [
+        o.replace("=", f"={folder}/", 1) if o.startswith("--output=") else o for o in options
+    ]
     said = []
     with subprocess.Popen(
         ["sbatch", "--parsable", *options, script.name],

@@ -158,6 +158,8 @@ class Job:
         self.save()
 
     def _refuse_hopeless(self, active: list[Element], profile: Profile) -> None:
+        if "," in profile.resources.get("partition", ""):
+            return  # the reason may be that of only one of the partitions
         for element in active:
             if setting := wording.setting_that_blocks(element):
                 self.cancel()

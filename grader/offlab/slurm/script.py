@@ -18,7 +18,6 @@ def job_options(name: str, resources: list[str], array: str = "") -> list[str]:
         "--nodes=1",
         "--ntasks=1",
         *([f"--array={array}"] if array else []),
-        # Relative, because Slurm would act on a % or a \ in a folder's name.
         f"--output=slurm-{'%a' if array else '0'}.log",
         "--export=ALL",
     ]

@@ -39,8 +39,8 @@ _REFUSALS = (
 # A job with one of these reasons waits for ever.
 _HOPELESS = (
     (r"PartitionTimeLimit|MaxWallDurationPerJob", "`time`"),
-    (r"PartitionConfig|PartitionNodeLimit|BadConstraints", f"`partition`, `cpus` or {_GPU}"),
-    (r"(QOS|Assoc)(Max\w+Per(Job|Node)(Limit)?|Min\w+)$", f"`cpus`, `memory`, {_GPU}"),
+    (r"PartitionConfig|PartitionNodeLimit|BadConstraints", "`time`, `cpus` or `partition`"),
+    (r"(QOS|Assoc)(Max\w+Per(Job|Node)(Limit)?|Min\w+)$", "`cpus`, `memory` or the GPU count"),
 )
 _REASONS = (
     (r"^(None|WaitingForScheduling|SchedDefer)?$", "the scheduler has not looked at it yet"),

@@ -74,7 +74,7 @@ def cluster(_shared_cluster, monkeypatch, tmp_path):
     monkeypatch.setenv("OFFLAB_STATE_DIR", str(tmp_path / "it's 100%j $(state)"))
     monkeypatch.setenv("OFFLAB_PROFILE", "local")
     yield _shared_cluster
-    _shared_cluster.run("scancel", "--partition=gpu,cpu")
+    _shared_cluster.run("scancel", f"--user={os.getuid()}")
 
 
 @pytest.fixture

@@ -70,4 +70,4 @@ def test_plain_sbatch_checks_a_lab(cluster, workspace, labs, tmp_path):
     assert cluster.jobs("--states=all", f"--jobs={job}", fields="%T") == ["COMPLETED"], (
         log.read_text()
     )
-    assert "passed" in log.read_text().lower()
+    assert "PASS saxpy" in log.read_text()

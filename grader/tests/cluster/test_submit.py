@@ -80,7 +80,7 @@ def test_cancel_takes_only_the_named_checks(cluster, busy_gpu, offlab):
         ("gpus = 9", "No node has all that was asked for"),
         ('memory = "99T"', "Lower `memory` in {}"),
         ('reservation = "none"', "`reservation` in {}"),
-        ('time = "9-0"', "was cancelled. Change `time` in {}"),
+        ('time = "9-0"', "so it was cancelled. Change `time`"),
         ('python = "/no/python"', "/no/python: No such file"),
     ],
 )
