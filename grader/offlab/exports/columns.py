@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 from offlab.errors import OfflabError
 from offlab.exports.selection import Selection
@@ -28,13 +29,14 @@ class Column:
     def cell(self, points: float, out_of: float, delimiter: str) -> str:
         if (most := parse_number(self.most)) and out_of:
             points = points * most / out_of
-        comma = "," in self.most or (delimiter == ";" and "." not in self.most)
+        marks = re.findall("[.,]", self.most)
+        comma = marks[-1] == "," if marks else delimiter == ";"
         return format_points(points).replace(".", "," if comma else ".")
 
 
 def _assignments(table: Table) -> dict[int, re.Match[str]]:
     pattern = _CANVAS_ASSIGNMENT if is_canvas(table) else _MOODLE_ASSIGNMENT
-    matches = {i: pattern.fullmatch(cell.strip()) for i, cell in enumerate(table.header)}
+    matches = {i: pattern.fullmatch(normalize("NFKC", cell).strip()) for i, cell in enumerate(table.header)}
     return {i: match for i, match in matches.items() if match}
 
 
@@ -137,13 +139,18 @@ def worksheet_column(
     if len(requests) > 1:
         raise OfflabError("a Moodle worksheet has one column of marks: give --column once")
     maximum = _maximum_column(table, rows)
-    most = "" if maximum is None else rows[0].row.get(maximum)
+    worth = {parse_number(entry.row.get(maximum)) for entry in rows}
+    if maximum is not None and (len(worth) > 1 or None in worth):
+        raise OfflabError(f"{table.path}: {table.header[maximum]!r} must be one number throughout")
+    most = rows[0].row.get(maximum)
     if requests:
         column = _asked_for(table, selection, requests[0])
         if "=" in requests[0]:
             return replace(column, most=most)
-    index = column.index if requests else table.column(*_GRADE) or (maximum and maximum - 1)
-    if not index:
+    index = column.index if requests else table.column(*_GRADE)
+    if index is None and maximum:
+        index = maximum - 1
+    if index is None:
         raise OfflabError(f"{table.path}: cannot find the column of marks; name it with --column")
     labs = selection.labs if selection.chosen else _labs_of_worksheet(rows, selection)
     return Column(index, labs, most)

@@ -24,7 +24,9 @@ _OUTCOMES = {
 
 def _read(path: Path) -> tuple[Table, list[Entry]]:
     table = read_people(path)
-    return table, entries(table)
+    if not (rows := entries(table)):
+        raise OfflabError(f"{path} lists no students, or has no column that tells who they are")
+    return table, rows
 
 
 def _comment(result: StudentResult, column: Column) -> str:
@@ -69,7 +71,12 @@ def _fill_column(
     labs = " + ".join(lab.id for lab in column.labs)
     summary = f"{table.header[column.index]}: {filled} of {len(found)} marks filled in from {labs}"
     ours, theirs = sum_of(found[0][1], column.labs).max_points, parse_number(column.most)
-    if theirs and theirs != ours:
+    if column.most and theirs is None:
+        header = table.header[column.index]
+        raise OfflabError(f"{table.path}: {header!r} is worth {column.most!r}, which is no number")
+    if not theirs:
+        summary += f", out of {format_points(ours)}: the file does not say what it is worth"
+    elif theirs != ours:
         summary += f", scaled from {format_points(ours)} to {format_points(theirs)} points"
     return [
         summary,
@@ -110,7 +117,8 @@ def _fill(table: Table, rows: list[Entry], selection: Selection, columns: list[C
 
 def to_canvas(selection: Selection, gradebook: Path, requests: Sequence[str]) -> Export:
     table, rows = _read(gradebook)
-    if not is_canvas(table):
+    # Canvas reads these columns by their position.
+    if not is_canvas(table) or table.column("student", "last name") != 0:
         raise OfflabError(
             f"{gradebook} is not a Canvas gradebook, whose header starts with Student, ID and has "
             f"Section. This one starts with {', '.join(map(repr, table.header[:4]))}."

@@ -1,7 +1,10 @@
 """A list of students: a plain roster, a Canvas gradebook or a Moodle worksheet."""
 
+import itertools
 import re
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -22,6 +25,7 @@ _NAME = ("name", "full name", "student name", "student")
 _FIRST, _LAST = ("first name", "given name"), ("last name", "surname", "family name")
 _TIME = ("submitted", "submitted at", "submission time")
 _GROUP = ("group", "team", "group name", "gruppe", "groupe", "grupo")
+_NOT_A_NAME = ("", "status", "statut", "estado", "emailaddress")  # under blind marking
 _PARTICIPANT = re.compile(r"([^\d]+?)\s*(\d+)")
 _NOT_STUDENTS = {"pointspossible", "manualposting", "studenttest", "teststudent"}
 
@@ -38,22 +42,25 @@ class Entry:
 
 
 def is_canvas(table: Table) -> bool:
-    return (
-        table.column("id") in (1, 2)
-        and table.column("sis login id", "section") is not None
-        and key(table.header[0]) in ("student", "lastname")
-    )
+    named = table.column("student", "last name") is not None and table.column("id") is not None
+    in_order = table.column("id") == 1 and table.column("section") is not None
+    return named and (in_order or table.column("sis login id") is not None)
+
+
+def _participant_column(table: Table) -> int:
+    return table.column("identifier") or 0
 
 
 def is_moodle(table: Table) -> bool:
-    """Its headers are translated, but it starts with "Participant 12" in some language."""
-    found = [_PARTICIPANT.fullmatch(row.get(0)) for row in table.rows]
-    words = {match[1].casefold() if match else "" for match in found}
-    if len(words) != 1 or words == {""}:
+    """Its headers are translated, but its rows are "Participant 12" in some language."""
+    column = _participant_column(table)
+    found = (_PARTICIPANT.fullmatch(row.get(column)) for row in table.rows)
+    words = Counter(match[1].casefold() for match in found if match)
+    if len(words) != 1 or words.total() < len(table.rows) / 2:
         return False
-    word = words.pop()
+    (word,) = words
     named = word.startswith(("particip", "teilnehm", "partecip", "deelnem"))
-    other_column = key(table.header[0]) in _own_headers() - {"id"}
+    other_column = key(table.header[column]) in _own_headers() - {"id"}
     is_prefix = word == "student" or (word.isascii() and len(word) < 5)  # as in the id "s1234"
     return named or (len(table.header) >= 7 and not is_prefix and not other_column)
 
@@ -74,7 +81,7 @@ def _id_columns(table: Table) -> dict[str, int | None]:
     elif is_moodle(table):
         columns["sis"] = table.column("id number")
         emails = (i for i, cell in enumerate(table.rows[0].cells) if re.fullmatch(r"\S+@\S+", cell))
-        columns["email"] = columns["email"] or next(emails, None)
+        columns["email"] = next(emails, columns["email"])
     return columns
 
 
@@ -83,7 +90,7 @@ def entries(table: Table) -> list[Entry]:
     columns, moodle, canvas = _id_columns(table), is_moodle(table), is_canvas(table)
     first, last, group = table.column(*_FIRST), table.column(*_LAST), table.column(*_GROUP)
     full = table.column(*_NAME)
-    if moodle and full is None and key(table.header[1]) not in ("status", "statut", "estado"):
+    if moodle and full is None and key("".join(table.header[1:2])) not in _NOT_A_NAME:
         full = 1
     found = []
     for row in table.rows:
@@ -93,10 +100,12 @@ def entries(table: Table) -> list[Entry]:
         if canvas and (not ids["canvas"] or key(name) in _NOT_STUDENTS):
             continue
         own = next(filter(None, ids.values()), name)
-        if moodle and (match := _PARTICIPANT.fullmatch(row.get(0))):
+        if moodle:
+            if not (match := _PARTICIPANT.fullmatch(row.get(_participant_column(table)))):
+                continue
             ids["moodle"], name = match[2], name or match[1]
             own = "-".join([*name.split(), match[2]])
-        if own:
+        if key(own):
             listed = [f"{kind}:{value}" for kind, value in ids.items() if value]
             listed = listed or [f"name:{own}"]
             found.append(Entry(safe_id(own), name or own, listed, row, row.get(group)))
@@ -134,23 +143,28 @@ def match_rows(rows: Sequence[Entry], students: Sequence[Known]) -> dict[int, in
     return matches | {left[i]: right[j] for i, j in pairs.items()}
 
 
+def _parse_time(text: str) -> datetime | None:
+    """Only forms with one reading: 01/02/2026 has two."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(text.replace("/", "-"))
+    plain = " ".join(re.sub(r"^[A-Za-z]+day\b|,", " ", text).split())
+    days = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d.%m.%Y", "%Y-%m-%d")
+    for day, time in itertools.product(days, ("%H:%M", "%H:%M:%S", "%I:%M %p")):
+        with suppress(ValueError):
+            return datetime.strptime(plain, f"{day} {time}")
+    return None
+
+
 def submitted_at(table: Table, entry: Entry, student: Known) -> datetime | None:
     """When the work was handed in, according to the instructor's own file."""
-    if text := entry.row.get(table.column(*_TIME)):
-        try:
-            return None if text == "-" else datetime.fromisoformat(text.replace("/", "-"))
-        except ValueError:
-            raise OfflabError(
-                f"{table.path}: line {entry.row.line}: cannot be sure what time {text!r} is. "
-                "Write it like 2026-03-31 23:59 or 2026-03-31T23:59+02:00."
-            ) from None
+    if (text := entry.row.get(table.column(*_TIME))) not in ("", "-"):
+        if when := _parse_time(text):
+            return when
+        raise OfflabError(
+            f"{table.path}: line {entry.row.line}: cannot be sure what time {text!r} is. "
+            "Write it like 2026-03-31 23:59 or 2026-03-31T23:59+02:00."
+        )
     # A worksheet's times are about its own assignment only, which the participant number names.
     if not any(known.startswith("moodle:") and known in student.lms_ids for known in entry.lms_ids):
         return None
-    text = entry.row.get(table.column("last modified (submission)"))
-    for form in ("%A, %d %B %Y, %I:%M %p", "%A, %d %B %Y, %H:%M", "%A, %B %d, %Y, %I:%M %p"):
-        try:
-            return datetime.strptime(text, form)
-        except ValueError:
-            continue
-    return None
+    return _parse_time(entry.row.get(table.column("last modified (submission)")))

@@ -14,7 +14,8 @@ from offlab.intake.text import NotTextError, decode_text
 MAX_TABLE_BYTES = 20 * 2**20
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 20
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?")
+_THOUSANDS = re.compile(r"[+-]?\d{1,3}([., '])\d{3}(\1\d{3})*(?!\1)[.,]\d+")
 
 HeaderTest = Callable[[list[str]], bool]
 
@@ -71,14 +72,16 @@ def has_any(*names: str) -> HeaderTest:
 
 def parse_number(cell: str) -> float | None:
     """Points, with a decimal point or a decimal comma. None if the cell is anything else."""
-    cell = cell.strip().replace("\u2212", "-")
+    cell = unicodedata.normalize("NFKC", cell).strip().replace("\u2212", "-")
+    if grouped := _THOUSANDS.fullmatch(cell):
+        cell = cell.replace(grouped[1], "")
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
 def safe_cell(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
     bare = text.lstrip()
-    is_formula = bare.startswith(tuple("=+-@")) and len(bare) > 1 and parse_number(bare) is None
+    is_formula = bare.startswith(tuple("=+-@")) and len(bare) > 1 and not _NUMBER.fullmatch(bare)
     return f"'{text}" if is_formula or text.startswith(("\t", "\r")) else text
 
 

@@ -73,6 +73,15 @@ def _wide_encoding(data: bytes) -> str | None:
     return None
 
 
+def _decode_legacy(data: bytes) -> tuple[str, str]:
+    # Misread, Shift JIS can end a comment in a backslash, which swallows the next line.
+    japanese = data.decode("cp932", "replace")
+    if "\ufffd" not in japanese and re.search("[\u3041-\u30fa]", japanese):
+        return japanese, "cp932"
+    # Byte by byte, so that a UTF-8 file with one pasted Latin-1 line keeps both.
+    return data.decode("utf-8", "offlab-1252"), "cp1252"
+
+
 def decode_text(data: bytes) -> tuple[str, str]:
     """Return the text, without a byte order mark, and the name of its encoding."""
     for magic, kind in _NOT_TEXT:
@@ -85,8 +94,7 @@ def decode_text(data: bytes) -> tuple[str, str]:
             text = data.decode("utf-8")
             encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
         except UnicodeDecodeError:
-            # Byte by byte, so that a UTF-8 file with one pasted Latin-1 line keeps both.
-            text, encoding = data.decode("utf-8", "offlab-1252"), "cp1252"
+            text, encoding = _decode_legacy(data)
     text = text.lstrip("\ufeff").rstrip("\x00\x1a")
     if "\x00" in text:
         raise NotTextError("it holds binary data, not plain text")

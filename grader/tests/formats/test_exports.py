@@ -134,6 +134,9 @@ def test_a_sum_is_written_only_when_all_its_parts_are_final(export):
         ("canvas", BEFORE, ("--column", "Exam"), "no columns are called"),
         ("canvas", BEFORE, ("--column", "ID"), "not an assignment"),
         ("canvas", BEFORE, ("--column", "Quiz=dot"), "not one of the labs"),
+        ("canvas", BEFORE.replace("100.00", "#REF!"), (), "which is no number"),
+        ("canvas", BEFORE.split("\n")[0], (), "lists no students"),
+        ("moodle", WORKSHEET.replace("100.00", "n/a", 1), (), "must be one number"),
         ("csv", None, ("--labs", "dot"), "has no lab 'dot'"),
         ("moodle-feedback", None, (), "nothing to attach"),
         ("gradescope-results", None, (), "for one student"),
@@ -147,6 +150,19 @@ def test_bad_input_is_refused_with_its_cause(export, to, book, args, cause):
 def test_a_moodle_worksheet_gets_the_labs_of_its_own_assignment(export):
     data, _ = export(moodle_class(), "moodle", gradebook=WORKSHEET.format("", "", ""))
     assert data.decode() == WORKSHEET.format("20", "saxpy: 2 / 10. &lt;b&gt;", "100")
+
+
+def test_a_worksheet_that_was_rearranged_in_a_spreadsheet(export):
+    sheet = "Grade,Maximum Grade,Full name,Identifier\n{},1.00E+02,Ann Lee,Participant 1\n,,,Total\n"
+    data, _ = export(moodle_class(), "moodle", "--labs", "saxpy", gradebook=sheet.format(""))
+    assert data.decode() == sheet.format("20")
+
+
+def test_a_gradebook_that_does_not_say_what_an_assignment_is_worth(export):
+    book = "Student,ID,Section,saxpy (7)\nAnn,11,A,{}\n"
+    data, said = export(canvas_class(), "canvas", gradebook=book.format(""))
+    assert data.decode() == book.format("10")
+    assert "out of 10: the file does not say" in said
 
 
 def test_a_translated_worksheet(export):

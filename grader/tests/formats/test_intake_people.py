@@ -132,7 +132,7 @@ def test_a_gradebook_as_the_roster(take):
 
 @pytest.mark.parametrize(
     "roster",
-    ["id,name\nann,Ann Lee\nbob,Bob Roe\n", "ann\nbob\n", "Student\nANN\nbob\n",
+    ["id,name\nann,Ann Lee\nbob,Bob Roe\n", "ann\nbob\n---\n", "Student\nANN\nbob\n",
      "Class list\n\nFirst name;Last name;Username\r\nAnn;Lee;ann\r\n;;\r\nBob;Roe;bob\r\n"],
 )  # fmt: skip
 def test_a_roster_shows_who_is_missing(take, roster):
@@ -160,7 +160,8 @@ def test_times_come_from_the_instructors_own_files(take):
         return take(files, roster=roster).students[0].answers["saxpy"].submitted_at
 
     expected = datetime(2026, 3, 2, 15, 4)
-    assert when({"ann/saxpy.c": ""}, "id,submitted\nann,2026-03-02 15:04\n") == expected
+    for text in ("2026-03-02 15:04", "2026/03/02 15:04", "02.03.2026 15:04", "Mar 2 2026 3:04 PM"):
+        assert when({"ann/saxpy.c": ""}, f"id,submitted\nann,{text}\n") == expected
     sheet = WORKSHEET + 'Participant 1,Ann Lee,,,,"Monday, 2 March 2026, 3:04 PM"\n'
     assert when(moodle("Ann Lee_1"), sheet) == expected
     assert when(moodle("Ann Lee_50"), sheet) is None  # another assignment's worksheet

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from offlab.errors import OfflabError
-from offlab.intake.tables import Dialect, format_table, has_any, read_table, safe_cell
+from offlab.intake.tables import Dialect, format_table, has_any, parse_number, read_table, safe_cell
 from offlab.intake.text import decode_source, printable
 
 SOURCE = '#include "saxpy.h"\n// café “quoted”\nchar *s = "l’été";\nfloat x = -1;\n'
@@ -38,6 +38,17 @@ def test_text_pasted_from_a_pdf_is_repaired_outside_comments_and_strings(pasted,
 @given(st.text("ab\"'/*\\\n “”’\u00a0\u2028é", min_size=1))
 def test_repair_keeps_line_numbers(text):
     assert decode_source(text.encode()).text.count("\n") == text.count("\n")
+
+
+def test_a_shift_jis_comment_does_not_swallow_the_next_line():
+    assert decode_source("// この表\nint x;\n".encode("cp932")).text == "// この表\nint x;\n"
+
+
+def test_numbers_as_spreadsheets_write_them():
+    for cell in ("1250.5", "1250,50", "1,250.50", "1.250,5", "1\u00a0250,5", "1.2505E+03", "１２５０.５"):
+        assert parse_number(cell) == 1250.5
+    for cell in ("", "nan", "inf", "1e999", "1.2.3", "1,250,500", "7 points"):
+        assert parse_number(cell) is None
 
 
 def table_of(folder, data, *header):

@@ -1,0 +1,135 @@
+"""The bundle, through its own setup.sh and run_autograder, on one core."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+from downloads import write_tree, zipped
+
+COURSE = """\
+timezone = "UTC"
+[lab.saxpy]
+deadline = 2030-01-01 12:00:00
+[[extensions]]
+student = "extended@example.invalid"
+days = 3
+"""
+CONTAINER_MB = 768
+
+
+def tree_mb(pid):
+    """The memory of a process and of all below it, with shared pages counted once."""
+    try:
+        rollup = Path(f"/proc/{pid}/smaps_rollup").read_text().split()
+        lists = Path(f"/proc/{pid}/task").glob("*/children")
+        children = [child for path in lists for child in path.read_text().split()]
+        return int(rollup[rollup.index("Pss:") + 1]) / 1024 + sum(map(tree_mb, children))
+    except (OSError, ValueError):
+        return 0
+
+
+def run_on_one_core(root, script, **more):
+    """Returns the exit status, the output and the peak of memory."""
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "OFFLAB_"))}
+    env |= {"AUTOGRADER_ROOT": str(root), "OFFLAB_PYTHON": sys.executable, **more}
+    command = ["taskset", "-c", str(min(os.sched_getaffinity(0))), script]
+    peak = 0
+    with tempfile.TemporaryFile("w+") as log:
+        with subprocess.Popen(command, cwd=root, env=env, stdout=log, stderr=log) as process:
+            while process.poll() is None:
+                peak = max(peak, tree_mb(process.pid))
+                time.sleep(0.05)
+        log.seek(0)
+        return process.returncode, log.read(), peak
+
+
+@pytest.fixture(scope="module")
+def root(offlab):
+    # Not under pytest's own folder, which the sandbox's separate user could not enter.
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        write_tree(folder, {"mine/course.toml": COURSE})
+        done = offlab("export", folder / "mine", "--to", "gradescope", "--labs", "saxpy")
+        assert "autograder points to 10" in done.stdout, done.stderr
+        with zipfile.ZipFile(folder / "mine/autograder.zip") as bundle:
+            for info in bundle.infolist():
+                Path(bundle.extract(info, folder / "source")).chmod(info.external_attr >> 16)
+        shutil.copy(folder / "source/run_autograder", folder)
+        status, output, _ = run_on_one_core(folder, "source/setup.sh")
+        assert status == 0, output
+        yield folder
+
+
+def submit(root, files, email="a@example.invalid", at="2029-12-31T22:00:00.123456-08:00", **env):
+    shutil.rmtree(root / "submission", ignore_errors=True)
+    (root / "submission").mkdir()
+    write_tree(root / "submission", files)
+    metadata = {"created_at": at, "users": [{"name": "Test, Zoë", "email": email, "id": 1}]}
+    (root / "submission_metadata.json").write_text(json.dumps(metadata))
+    status, output, peak = run_on_one_core(root, "./run_autograder", **env)
+    results = json.loads((root / "results/results.json").read_text())
+    assert (status == 0) == ("score" in results), output
+    assert 0 < peak < CONTAINER_MB
+    return results
+
+
+def test_the_bundle_holds_no_solution(root):
+    assert not [*root.glob("source/**/solutions"), *root.glob("source/**/tuned.c")]
+
+
+def test_a_right_answer_in_a_zip(root, labs):
+    results = submit(root, {"a_1_2_work.zip": zipped({"Saxpy.C": labs["saxpy"].solution.read_text()})})
+    (test,) = results["tests"]
+    assert (results["score"], test["score"], test["max_score"], test["status"]) == (10, 10, 10, "passed")
+
+
+@pytest.mark.parametrize(("who", "score"), [("a", 9), ("extended", 10)])
+def test_lateness_goes_by_gradescopes_time(root, labs, who, score):
+    files = {"saxpy.c": labs["saxpy"].solution.read_text()}
+    results = submit(root, files, f"{who}@example.invalid", "2030-01-01T05:00:00-08:00")
+    assert results["score"] == score
+
+
+def test_an_empty_submission_is_told_what_is_missing(root):
+    results = submit(root, {})
+    assert (results["score"], "no saxpy.c" in results["tests"][0]["output"]) == (0, True)
+
+
+def test_runaway_allocation_is_stopped_within_the_containers_memory(root, labs):
+    hog = """#include <stdlib.h>
+    void saxpy(size_t n, float a, const float *x, float *y) {
+      for (int i = 0; i < 1000; i++) {
+        volatile char *p = malloc(1 << 20);
+        for (int j = 0; j < 1 << 20; j += 4096) p[j] = 1;
+      }
+    }"""
+    results = submit(root, {"saxpy.c": hog})
+    assert (results["score"], "[crash]" in results["tests"][0]["output"]) == (0, True)
+
+
+@pytest.mark.parametrize("sandbox", ["", "user"])
+def test_an_answer_cannot_see_into_the_bundle(root, labs, sandbox):
+    if sandbox and os.geteuid():
+        pytest.skip("a separate user takes root")
+    planted = shutil.copy(labs["saxpy"].solution, root / "source/course/criteria.c")
+    results = submit(root, {"saxpy.c": f'#include "{planted}"\n'}, OFFLAB_SANDBOX=sandbox)
+    assert (results["score"], "[build-error]" in results["tests"][0]["output"]) == (0, True)
+
+
+def test_a_fault_of_the_machine_leaves_no_score(root, labs):
+    files = {"saxpy.c": labs["saxpy"].solution.read_text()}
+    assert "score" not in submit(root, files, OFFLAB_SANDBOX="broken")
+
+
+def test_a_deadline_with_no_time_zone_is_refused(offlab, tmp_path):
+    write_tree(tmp_path, {"course.toml": COURSE.partition("\n")[2]})
+    done = offlab("export", tmp_path, "--to", "gradescope", "--labs", "saxpy")
+    assert (done.returncode, "timezone" in done.stderr) == (2, True)
