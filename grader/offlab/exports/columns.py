@@ -36,7 +36,9 @@ class Column:
 
 def _assignments(table: Table) -> dict[int, re.Match[str]]:
     pattern = _CANVAS_ASSIGNMENT if is_canvas(table) else _MOODLE_ASSIGNMENT
-    matches = {i: pattern.fullmatch(normalize("NFKC", cell).strip()) for i, cell in enumerate(table.header)}
+    matches = {
+        i: pattern.fullmatch(normalize("NFKC", cell).strip()) for i, cell in enumerate(table.header)
+    }
     return {i: match for i, match in matches.items() if match}
 
 

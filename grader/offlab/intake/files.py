@@ -31,6 +31,7 @@ MAX_NESTING = 3
 MAX_DOWNLOAD_FILES = 200_000
 MAX_DOWNLOAD_TAR_BYTES = 512 * MIB
 MAX_DEPTH = 32
+MAX_NAME = 400
 
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
 # Canvas numbers a second upload before its last dot: work.tar-1.gz.
@@ -154,7 +155,10 @@ def list_folder(folder: Path) -> Iterator[File]:
 
 def _member(name: str, opener: Callable[[], IO[bytes]] | None, problem: str) -> Iterator[File]:
     parts = tuple(part for part in re.split(r"[/\\]", decode_name(name)) if part not in ("", "."))
-    if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
+    if len(parts) > MAX_DEPTH or any(len(part) > MAX_NAME for part in parts):
+        start = tuple(part[:MAX_NAME] for part in parts[:2] if part != "..") or ("?",)
+        yield File(start, problem=f"its path is over {MAX_DEPTH} deep, or has too long a name")
+    elif ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
         yield File((decode_name(name),), problem="its path leads outside the archive")
     elif parts and not any(map(_is_litter, parts)):
         skipped = next((i for i, part in enumerate(parts[:-1]) if _is_tool_folder(part)), None)

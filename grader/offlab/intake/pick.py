@@ -13,11 +13,11 @@ from offlab.intake.text import NotTextError, Source, decode_source, decode_text
 EXACT, RESPELLED, MENTIONED, INCLUDED = range(4)
 
 _C_FILE = re.compile(r"(.+?)((?:\.(?:c|cpp|cc|txt))+)", re.DOTALL)
-_COPY = re.compile(r"^copy of |( ?\(\d+\)|-\d+| \d+|( -)? copy( \(?\d+\)?)?)+$")
+_COPY = re.compile(r"^copy of |( ?\(\d+\)|-\d+| \d+|( -)? copy)+$")
 _WRITTEN = re.compile(r"(.*[^a-z])?answers([^a-z].*)?\.(md|txt|markdown)", re.DOTALL)
 _SET_ASIDE = re.compile(r"(cmake-)?build([-_].*)?|backups?|old|bak|tests?|examples?|wrong|right")
 _COURSE_FOLDERS = {"common", "grader", "docs", "slurm", "bench", "solutions", "build"}
-_LAB_FILES = {"problem.c", "support.c", "lab.toml", "lab.cmake", "readme.md", "explanation.md"}
+_LAB_FILES = {"problem.c", "support.c", "lab.toml", "lab.cmake", "readme.md", ".skeleton.c"}
 _ROOT_FILES = {"offlab", "cmakelists.txt", "pyproject.toml", "readme.md"}
 _MAX_LISTED = 25
 _MAX_CANDIDATES = 50
@@ -56,17 +56,17 @@ def _fit(name: str, lab: str) -> int | None:
         return None
     is_c = ".c" in re.findall(r"\.\w+", match[2])
     # Canvas numbers a second upload before its last dot: saxpy.c-1.txt.
-    stem = _COPY.sub("", match[1][:200])
+    stem = _COPY.sub("", match[1])
     if (stem == lab and is_c) or stem == f"{lab}.c":
         return RESPELLED
     return MENTIONED if match[2] != ".txt" else INCLUDED
 
 
 def _is_course_file(file: File, roots: set[tuple[str, ...]]) -> bool:
-    for root in roots:
-        if file.parts[: len(root)] != root or len(file.parts) == len(root):
+    for depth, part in enumerate(file.parts if roots else ()):
+        if file.parts[:depth] not in roots:
             continue
-        top, name = file.parts[len(root)].lower(), file.name.lower()
+        top, name = part.lower(), file.name.lower()
         if top in _COURSE_FOLDERS | _ROOT_FILES or top.startswith("."):
             return True
         if top == "labs" and (name in _LAB_FILES or name.endswith(".h")):
@@ -94,7 +94,7 @@ class _Picker:
     def candidate(self, upload: Upload, lab: str, fit: int) -> _Candidate | None:
         source = self.read(upload)
         # A name that says so little counts only if the file includes the lab's header.
-        header = rf'#\s*include\s*["<]([^">\n]*/)?{re.escape(lab)}\.h[">]'
+        header = rf'#\s*include\s*["<]([^">\n]{{0,200}}/)?{re.escape(lab)}\.h[">]'
         if source is None or (fit == INCLUDED and not re.search(header, source.text)):
             return None
         folders = [part.lower() for part in upload.file.parts[:-1]]
@@ -168,7 +168,7 @@ class _Picker:
         if re.search(r"\.(zip|tar|t?gz|t?bz2?|t?xz|rar|7z)$|^\*$", file.name.lower()):
             return True
         named = any(_mentions(file.name, lab) for lab in lacking) and not file.name.endswith(".h")
-        return named or (bool(file.problem) and file.name.lower().endswith(".c"))
+        return named or bool(file.problem and (file.name.lower().endswith(".c") or lacking))
 
     def account_for_the_rest(self) -> None:
         rest = {}

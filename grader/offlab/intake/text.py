@@ -48,7 +48,10 @@ _LOOKALIKES = {
 }
 _COMMENT_STRING_OR_ODD = re.compile(
     r"""//(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])'
-        | (?P<odd>["\u201c\u201d\u201e][^"\u201c\u201d\n]{0,500}["\u201c\u201d] | [^\x00-\x7f])""",
+        | (?P<odd>[\u201c\u201d\u201e][^"\u201c\u201d\n]{0,500}["\u201c\u201d] | [^\x00-\x7f]
+            | "(?![^"\n]*")[^\u201c\u201d\n]*[\u201c\u201d])
+        | "(?:\\.|[^"\\\n])*  # never closed: skip it, or each quote in it starts a new search
+    """,
     re.DOTALL | re.VERBOSE,
 )
 
@@ -132,7 +135,7 @@ def decode_source(data: bytes) -> Source:
         notes.append(
             f"converted from {'Windows-1252' if encoding == 'cp1252' else encoding.upper()}"
         )
-    text = re.sub(r"\r+\n|\r", "\n", text)
+    text = re.sub(r"\r\r?\n|\r", "\n", text)
     repaired = text if text.isascii() else _COMMENT_STRING_OR_ODD.sub(_repair, text)
     if repaired != text:
         pairs = zip(text.split("\n"), repaired.split("\n"), strict=True)

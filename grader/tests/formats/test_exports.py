@@ -153,7 +153,9 @@ def test_a_moodle_worksheet_gets_the_labs_of_its_own_assignment(export):
 
 
 def test_a_worksheet_that_was_rearranged_in_a_spreadsheet(export):
-    sheet = "Grade,Maximum Grade,Full name,Identifier\n{},1.00E+02,Ann Lee,Participant 1\n,,,Total\n"
+    sheet = (
+        "Grade,Maximum Grade,Full name,Identifier\n{},1.00E+02,Ann Lee,Participant 1\n,,,Total\n"
+    )
     data, _ = export(moodle_class(), "moodle", "--labs", "saxpy", gradebook=sheet.format(""))
     assert data.decode() == sheet.format("20")
 

@@ -86,9 +86,16 @@ def test_the_bundle_holds_no_solution(root):
 
 
 def test_a_right_answer_in_a_zip(root, labs):
-    results = submit(root, {"a_1_2_work.zip": zipped({"Saxpy.C": labs["saxpy"].solution.read_text()})})
+    results = submit(
+        root, {"a_1_2_work.zip": zipped({"Saxpy.C": labs["saxpy"].solution.read_text()})}
+    )
     (test,) = results["tests"]
-    assert (results["score"], test["score"], test["max_score"], test["status"]) == (10, 10, 10, "passed")
+    assert (results["score"], test["score"], test["max_score"], test["status"]) == (
+        10,
+        10,
+        10,
+        "passed",
+    )
 
 
 @pytest.mark.parametrize(("who", "score"), [("a", 9), ("extended", 10)])

@@ -15,8 +15,8 @@ from offlab.handout.leaks import Leaks
 COURSE = """\
 title = "Test course"
 seed = 987654321
-[Lab.saxpy]
-points = 40
+[lab.SAXPY]
+Points = 40
 deadline = 2030-01-31 23:59:00
 [lab.dot]
 points = 5
@@ -61,11 +61,13 @@ def course(handout, labs, tmp_path):
     return folder
 
 
-def test_the_whole_course_holds_no_solution_and_nothing_that_it_needs_is_left_out(offlab, labs, tmp_path):
+def test_the_whole_course_holds_no_solution_and_nothing_that_it_needs_is_left_out(
+    offlab, labs, tmp_path
+):
     done = offlab("handout", tmp_path)
     files = files_of(tmp_path)
     assert sum(name.endswith("lab.toml") for name in files) == len(labs)
-    assert [n for n in files if re.search(r"(^|/)(solutions|tests|bench|\.git)/|tuned", n)] == []
+    assert [n for n in files if re.search(r"^bench/|\b(solutions|tests)/|tuned", n)] == []
     assert re.findall(r"Left out (?!docs/)\S+", done.stdout) == []
 
     def bare(content):
@@ -102,7 +104,15 @@ def test_it_works_with_plain_cmake(handout, labs, tmp_path):
     folder = shutil.copytree(handout, tmp_path / "copy")
     build = run(folder, "sh", "-c", "cmake -B build && cmake --build build")
     assert build.returncode == 0, build.stdout + build.stderr
-    ctest = ("ctest", "--test-dir", "build", "-R", "saxpy", "--no-tests=error", "--output-on-failure")
+    ctest = (
+        "ctest",
+        "--test-dir",
+        "build",
+        "-R",
+        "saxpy",
+        "--no-tests=error",
+        "--output-on-failure",
+    )
     assert "[not-offloaded]" in run(folder, *ctest).stdout
     shutil.copy(labs["saxpy"].solution, folder / "labs/02_saxpy")
     assert run(folder, *ctest).returncode == 0

@@ -140,6 +140,7 @@ BAD = {
     "10,000 files": ("a.zip", lambda: zipped(dict.fromkeys(map(str, range(10_001)), ""))),
     "128 MiB": ("a.tgz", lambda: tarred({"saxpy.c": WORK, "zeros": bytes(129 << 20)})),
     "1 MiB": ("a.zip", lambda: zipped({"saxpy.c": " " * (2 << 20)})),
+    "too long a name": ("a.zip", lambda: zipped({"x" * 60_000 + "/saxpy.c": WORK})),
     "damaged": ("a.zip", lambda: nested(1)[:-30]),
     "only zip and tar": ("a.rar", lambda: b"Rar!"),
     "PDF": ("saxpy.c", lambda: b"%PDF-1.7"),

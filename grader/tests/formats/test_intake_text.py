@@ -45,7 +45,15 @@ def test_a_shift_jis_comment_does_not_swallow_the_next_line():
 
 
 def test_numbers_as_spreadsheets_write_them():
-    for cell in ("1250.5", "1250,50", "1,250.50", "1.250,5", "1\u00a0250,5", "1.2505E+03", "１２５０.５"):
+    for cell in (
+        "1250.5",
+        "1250,50",
+        "1,250.50",
+        "1.250,5",
+        "1\u00a0250,5",
+        "1.2505E+03",
+        "１２５０.５",
+    ):
         assert parse_number(cell) == 1250.5
     for cell in ("", "nan", "inf", "1e999", "1.2.3", "1,250,500", "7 points"):
         assert parse_number(cell) is None
