@@ -10,11 +10,6 @@ foreach(part inspect confine)
     add_subdirectory(${part})
   endif()
 endforeach()
-if(NOT TARGET offlab-inspect-runtime)
-  add_library(offlab-inspect-runtime SHARED runner/uninspected.c)
-  target_link_libraries(offlab-inspect-runtime PRIVATE offlab-base)
-  set_target_properties(offlab-inspect-runtime PROPERTIES OUTPUT_NAME offlab-inspect LIBRARY_OUTPUT_DIRECTORY "${lib}")
-endif()
 set(OFFLAB_INSPECT_FLAGS ${OFFLAB_INSPECT_FLAGS} PARENT_SCOPE)
 
 add_library(offlab-build STATIC build/compile.c build/config.c build/device_code.c

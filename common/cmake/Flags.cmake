@@ -24,7 +24,7 @@ set(OFFLAB_GPU_COMPILE ${OFFLAB_GPU_FLAGS} ${OFFLAB_LANGUAGE_FLAGS} -O3 ${OFFLAB
 
 set(runtime_libs "-L${OFFLAB_RUNTIME_DIR}/lib" "-Wl,-rpath,${OFFLAB_RUNTIME_DIR}/lib" -Wl,--no-as-needed)
 set(OFFLAB_CPU_LINK ${runtime_libs} -lofflab-cpu ${OFFLAB_LINK_FLAGS})
-set(OFFLAB_INSPECT_LINK ${runtime_libs} -lofflab-inspect -lofflab-cpu ${OFFLAB_LINK_FLAGS})
+set(OFFLAB_INSPECT_LINK ${runtime_libs} -lofflab-inspect ${OFFLAB_LINK_FLAGS} -Wl,--as-needed)
 
 # Device code as a GPU build sees it. This needs no CUDA. Where the host's headers do not parse for
 # a GPU, the CPU device's code stands in, which still shows what device code calls.

@@ -9,8 +9,9 @@
 
 typedef struct {
   bool judge_spread; // the case is big enough for not-parallel, host-compute and `requires`
-  unsigned requires; // OFFLAB_EVERY_DEVICE, OFFLAB_OVERLAP
-  unsigned waives;
+  unsigned
+    requires;      // OFFLAB_EVERY_DEVICE, OFFLAB_OVERLAP
+  unsigned waives; // the judge applies these; here they decide which of two causes is named
 } OfflabInspectRules;
 
 // Starts one call of the answer, forgetting earlier ones. `c` gives the name, role and extent of

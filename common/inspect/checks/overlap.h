@@ -1,0 +1,12 @@
+// Whether copies and kernels could be in flight together, going by their dependences.
+#ifndef OFFLAB_INSPECT_OVERLAP_H
+#define OFFLAB_INSPECT_OVERLAP_H
+
+#include "inspect/core/site.h"
+
+// The running fiber has made a copy, or with no bytes, has run a kernel.
+void overlap_note(size_t bytes);
+void overlap_check(Site *kernel);
+void overlap_forget(void);
+
+#endif

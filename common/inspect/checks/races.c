@@ -1,0 +1,100 @@
+#include "inspect/checks/races.h"
+#include <string.h>
+
+enum { KIND_BITS = 3, KIND_MASK = (1 << KIND_BITS) - 1, COARSEST_GRAIN = 3 };
+
+typedef struct {
+  Segment segment;
+  uint32_t what; // the site's index, then the kind
+} Access;
+
+// The last plain write, and two of the reads and atomic accesses since then.
+typedef struct Cell {
+  Access write, others[2];
+} Cell;
+
+// A page's cells are as wide as the narrowest access to it so far.
+static void refine(Page *page, int grain) {
+  Cell *cells = record_new(sizeof(Cell) * (PAGE_BYTES >> grain));
+  for (int i = 0; page->cells && i < PAGE_BYTES >> grain; i++)
+    cells[i] = page->cells[i >> (page->grain - grain)];
+  record_free(page->cells);
+  page->cells = cells;
+  page->grain = grain;
+}
+
+static inline bool is_unordered(Access access) {
+  return access.segment != current->segment && !clock_has(&current->clock, access.segment);
+}
+
+// Map clauses take effect one construct at a time, so one's copy in is no hazard to another's copy
+// out. Whether a kernel then used the bytes is checked apart.
+static inline bool clashes(uint32_t earlier, uint32_t later) {
+  if (!((earlier | later) & WRITE) || earlier & later & ATOMIC)
+    return false;
+  return !(earlier & later & FOR_MAP) || earlier & WRITE;
+}
+
+// Returns the access that `access` races with, or one of segment 0.
+static inline Access visit(Cell *cell, Access access) {
+  Access found = {0};
+  if (is_unordered(cell->write))
+    found = cell->write;
+  bool first_unordered = is_unordered(cell->others[0]);
+  if (first_unordered && clashes(cell->others[0].what, access.what))
+    found = cell->others[0];
+  else if (clashes(cell->others[1].what, access.what) && is_unordered(cell->others[1]))
+    found = cell->others[1];
+
+  if ((access.what & (WRITE | ATOMIC)) == WRITE) {
+    *cell = (Cell){.write = access};
+  } else {
+    // An atomic write must outlast a read after it by the same thread, and the other way round.
+    bool other_kind = cell->others[0].segment && (cell->others[0].what ^ access.what) & KIND_MASK;
+    cell->others[first_unordered || other_kind] = access;
+  }
+  return found;
+}
+
+bool races_find(const char *address, size_t bytes, int kind, Site *site, Conflict *conflict) {
+  Access access = {current->segment, site->index << KIND_BITS | (kind & KIND_MASK)}, first = {0};
+  for (Piece p = first_piece(address, bytes); p.bytes; p = next_piece(p)) {
+    Page *page = page_of(p.at);
+    size_t offset = page_offset(p.at);
+    int grain = __builtin_ctzl(offset | p.bytes | 1 << COARSEST_GRAIN);
+    if (!page->cells || grain < page->grain)
+      refine(page, grain);
+    for (size_t i = offset >> page->grain; i < (offset + p.bytes) >> page->grain; i++) {
+      Access found = visit(&page->cells[i], access);
+      if (found.segment && !first.segment) {
+        first = found;
+        conflict->address = p.at - offset + (i << page->grain);
+      }
+    }
+  }
+  if (!first.segment)
+    return false;
+  conflict->site = site_numbered(first.what >> KIND_BITS);
+  conflict->kind = (int)(first.what & KIND_MASK);
+  conflict->segment = first.segment;
+  return true;
+}
+
+bool races_check(const char *address, size_t bytes, int kind, Site *site) {
+  Conflict conflict;
+  if (hot.alone || !races_find(address, bytes, kind, site, &conflict))
+    return false;
+  races_report(&conflict, kind, site);
+  return true;
+}
+
+void races_forget(Page *page, const char *address, size_t bytes) {
+  if (bytes == PAGE_BYTES) {
+    record_free(page->cells);
+    page->cells = NULL;
+    return;
+  }
+  size_t first = page_offset(address) >> page->grain;
+  size_t last = (page_offset(address) + bytes - 1) >> page->grain;
+  memset(&page->cells[first], 0, (last - first + 1) * sizeof(Cell));
+}

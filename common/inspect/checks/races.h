@@ -1,0 +1,32 @@
+// Two accesses race if they touch the same byte, one of them writes, they are not both atomic, and
+// nothing that OpenMP guarantees puts one before the other.
+#ifndef OFFLAB_INSPECT_RACES_H
+#define OFFLAB_INSPECT_RACES_H
+
+#include "inspect/core/fiber.h"
+#include "inspect/core/pages.h"
+
+enum {
+  READ = 0,
+  WRITE = 1,
+  ATOMIC = 2,
+  FOR_MAP = 4, // a map clause's copy, on the host's side
+  UPDATES = 8, // an atomic access that reads as well as writes
+  MOVES = 16,  // a read by memcpy, which does not look at the values
+};
+
+typedef struct {
+  const char *address;
+  Site *site; // of the earlier access
+  int kind;
+  Segment segment;
+} Conflict;
+
+// Records an access by the running fiber. Returns true if it races with an earlier one.
+bool races_find(const char *address, size_t bytes, int kind, Site *site, Conflict *conflict);
+// The same, and reports the race.
+bool races_check(const char *address, size_t bytes, int kind, Site *site);
+void races_report(const Conflict *conflict, int kind, Site *site);
+void races_forget(Page *page, const char *address, size_t bytes);
+
+#endif

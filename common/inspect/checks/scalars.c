@@ -1,0 +1,242 @@
+#include "inspect/checks/scalars.h"
+#include "inspect/checks/report.h"
+#include "inspect/core/stack.h"
+#include "inspect/device/launch.h"
+#include <limits.h>
+#include <string.h>
+
+enum { HANDOVERS = 64, MOST_WATCHED = 16 };
+
+typedef struct {
+  const char *source;
+  void *value;
+} Handover;
+
+typedef struct {
+  Handover items[HANDOVERS];
+  size_t count; // of all so far; the last few are kept
+} Handovers;
+
+// One of the host's variables, during and after one launch.
+typedef struct {
+  const char *name, *host;
+  Site *kernel, *written_at;
+  uint64_t writer;
+  bool several_writers;
+  bool assigned;   // some write was not an update of the old value
+  bool collective; // it was the target of a reduction or an atomic update, or is mapped outside
+  bool copied_for_clause; // a later directive may have asked for the threads' copies
+  int host_reads;
+} Scalar;
+
+struct Scalars {
+  int count, stored;
+  const char *lowest;
+  struct {
+    Scalar *scalar;
+    const char *address;
+  } slots[];
+};
+
+static Handovers recent, frozen;
+static Scalar watched[MOST_WATCHED]; // written by a kernel, and not since by the host
+static int watched_count;
+
+void scalars_note_handover(const char *temporary) {
+  Handover *handover = &recent.items[recent.count++ % HANDOVERS];
+  handover->source = hot.written_from;
+  memcpy((void *)&handover->value, temporary, sizeof handover->value);
+  hot.last_write = NULL;
+}
+
+void scalars_freeze_handovers(void) {
+  frozen = recent;
+}
+
+// Arguments are asked for last to first, and `cursor` keeps equal values apart.
+static const char *source_of(const Handovers *handovers, size_t *cursor, const void *value) {
+  for (size_t i = *cursor; i > 0 && handovers->count - i < HANDOVERS; i--)
+    if (handovers->items[(i - 1) % HANDOVERS].value == value) {
+      *cursor = i - 1;
+      return handovers->items[(i - 1) % HANDOVERS].source;
+    }
+  return NULL;
+}
+
+static size_t bytes_for(int count) {
+  return sizeof(Scalars) + count * sizeof((Scalars *)NULL)->slots[0];
+}
+
+static Scalars *new_scalars(int count) {
+  Scalars *scalars = record_new(bytes_for(count));
+  scalars->count = count;
+  return scalars;
+}
+
+Scalars *scalars_enter_kernel(void *const *arguments, const char *const *names, int count) {
+  Scalars *scalars = new_scalars(count);
+  size_t cursor = frozen.count;
+  for (int i = count - 1; i >= 0; i--) {
+    if (!names[i])
+      continue;
+    const char *host = source_of(&frozen, &cursor, arguments[i]);
+    if (!names[i][0] || names[i][0] == '.') // the compiler's own
+      continue;
+    scalars->slots[i].scalar = record_new(sizeof(Scalar));
+    *scalars->slots[i].scalar = (Scalar){.name = names[i], .host = host};
+  }
+  return scalars;
+}
+
+static Scalar *scalar_in_slot(const Fiber *owner, const char *address) {
+  for (int i = 0; owner && owner->scalars && i < owner->scalars->stored; i++)
+    if (owner->scalars->slots[i].address == address)
+      return owner->scalars->slots[i].scalar;
+  return NULL;
+}
+
+Scalars *scalars_passed_on(const Ident *where, void *const *arguments, int count) {
+  Scalars *scalars = NULL;
+  size_t cursor = recent.count;
+  for (int i = count - 1; current->is.launch && i >= 2; i--) {
+    size_t tried = cursor;
+    const char *source = source_of(&recent, &tried, arguments[i]);
+    const Stack *stack = source ? stack_holding(source, page_of(source)) : NULL;
+    Scalar *scalar = stack ? scalar_in_slot(stack->owner, source) : NULL;
+    if (tried + 2 >= cursor || scalar) // a match further back is chance
+      cursor = tried;
+    if (!scalar)
+      continue;
+    scalars = scalars ? scalars : new_scalars(count);
+    scalars->slots[i].scalar = scalar;
+    scalar->copied_for_clause |=
+        site_place(site_of(where))->line != site_place(current->is.launch->kernel->site)->line;
+  }
+  return scalars;
+}
+
+void scalars_receive(const Scalars *scalars) {
+  if (!scalars || scalars->count == 0)
+    return;
+  current->scalars = memcpy(new_scalars(scalars->count), scalars, bytes_for(scalars->count));
+  current->scalars->lowest = current->stack->high;
+  fiber_refresh();
+}
+
+size_t scalars_unwatched_bytes(const Fiber *fiber) {
+  const Scalars *scalars = fiber->scalars;
+  return scalars->stored < scalars->count ? 0 : scalars->lowest - fiber->stack->low;
+}
+
+static void note_slot(Scalars *scalars, const char *address) {
+  if (scalars->slots[scalars->stored].scalar)
+    scalars->lowest = MIN(scalars->lowest, address);
+  scalars->slots[scalars->stored++].address = address;
+  if (scalars->stored == scalars->count)
+    fiber_refresh();
+}
+
+void scalars_stored(Fiber *owner, const char *address, int kind, const void *pc) {
+  if (owner == current && owner->scalars->stored < owner->scalars->count) {
+    note_slot(owner->scalars, address);
+    return;
+  }
+  Scalar *scalar = scalar_in_slot(owner, address);
+  if (!scalar)
+    return;
+  if (!scalar->written_at) {
+    scalar->written_at = current->reducing ? current->reducing : site_at(pc);
+    scalar->writer = current->is.identity;
+  }
+  scalar->several_writers |= scalar->writer != current->is.identity && owner == current;
+  scalar->collective |= current->reducing || kind & ATOMIC;
+  scalar->assigned |= hot.last_read != address;
+}
+
+static void report_lost(const Scalar *scalar) {
+  bool certain = scalar->collective || (scalar->several_writers && !scalar->assigned);
+  if (first_at(scalar->written_at))
+    report((Report){
+        "result-lost", certain ? LIKELY : SUSPECT, scalar->written_at, scalar->name,
+        text("the kernel writes its own copy of %s, which never comes back to the host",
+             scalar->name),
+        "A scalar that the target construct itself does not map is firstprivate: the kernel gets "
+        "its value, and the host's variable stays as it was. `shared`, or a map on an enclosing "
+        "`target data`, does not change that.",
+        .help = scalar->several_writers
+                    ? text("many threads contribute to %s. Which clause combines their parts?",
+                           scalar->name)
+                    : text("the target construct on %s has to say that %s comes back",
+                           site_text(scalar->kernel, scalar->written_at), scalar->name)});
+}
+
+static void report_shared(const Scalar *scalar) {
+  if (first_at(scalar->written_at))
+    report(
+        (Report){"race", WARNING, scalar->written_at, scalar->name,
+                 text("every thread writes %s, which is declared outside the loop", scalar->name),
+                 "By OpenMP's rules the threads share it, which is a race. Clang happens to "
+                 "give each thread a copy here; other compilers do not.",
+                 .help = "a variable that is declared inside the loop is private"});
+}
+
+static void settle(const Scalar *scalar) {
+  if (scalar->host_reads > 0)
+    report_lost(scalar);
+  else if (scalar->several_writers && !scalar->copied_for_clause)
+    report_shared(scalar);
+}
+
+static Scalar *watched_at(const char *address) {
+  for (int i = 0; i < watched_count; i++)
+    if (watched[i].host == address)
+      return &watched[i];
+  return NULL;
+}
+
+static void watch(Scalar *scalar, Site *kernel) {
+  scalar->kernel = kernel;
+  if (!scalar->host || watched_count == MOST_WATCHED) {
+    scalar->host_reads = scalar->collective;
+    settle(scalar);
+    return;
+  }
+  Overlap overlap = {0};
+  scalar->collective |= next_overlap(&overlap, scalar->host, 1);
+  // Passing it to this kernel was a read, but of a value that the kernel did not want.
+  Scalar *earlier = watched_at(scalar->host);
+  if (earlier)
+    earlier->host_reads--;
+  else
+    watched[watched_count++] = *scalar;
+  stack_watch(scalar->host);
+}
+
+void scalars_leave_kernel(Scalars *scalars, Site *kernel) {
+  for (int i = 0; i < scalars->count; i++) {
+    Scalar *scalar = scalars->slots[i].scalar;
+    if (scalar && scalar->written_at)
+      watch(scalar, kernel);
+    record_free(scalar);
+  }
+  record_free(scalars);
+}
+
+void scalars_host_read(const char *address) {
+  Scalar *scalar = watched_at(address);
+  if (scalar && scalar->host_reads < INT_MAX)
+    scalar->host_reads++;
+}
+
+void scalars_host_wrote(const char *address, size_t bytes) {
+  for (int i = 0; i < watched_count; i++)
+    if ((uintptr_t)watched[i].host - (uintptr_t)address < bytes) {
+      Scalar scalar = watched[i];
+      watched[i--] = watched[--watched_count];
+      settle(&scalar);
+    }
+}
+
+void scalars_finish(void) {
+  scalars_host_wrote(NULL, SIZE_MAX);
+}

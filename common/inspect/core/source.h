@@ -1,0 +1,16 @@
+// Reads the program's text, only to word a finding that has already been made.
+#ifndef OFFLAB_INSPECT_SOURCE_H
+#define OFFLAB_INSPECT_SOURCE_H
+
+#include "inspect/core/site.h"
+
+// The variable that the instruction reads or writes, as in "x" or "A->values". Empty if unknown.
+const char *source_variable(Site *site);
+// Whether the instruction belongs to a plain `=`. A load there is how a bit-field gets written.
+bool source_is_assignment(Site *site);
+// Whether the directive is a `loop` construct.
+bool source_is_loop_construct(Site *site);
+// Moves a place from an `atomic` directive to its statement.
+OfflabPlace source_statement(Site *site);
+
+#endif

@@ -1,0 +1,69 @@
+// Each device's table of the host memory that is mapped to it.
+#ifndef OFFLAB_INSPECT_MAPPING_H
+#define OFFLAB_INSPECT_MAPPING_H
+
+#include "inspect/checks/races.h"
+#include "inspect/device/block.h"
+
+typedef struct Mapping {
+  const char *name;    // "x"
+  const char *section; // "x[0:n]"
+  char *host, *base;   // the section's start, and the array's
+  size_t bytes;
+  int device;
+  Block *block;
+  char *data; // the device's copy of `host`
+  Site *mapped_at;
+
+  int references, holds;
+  unsigned counted_by, made_by; // a construct counts once, however many clauses name the data
+  bool permanent;               // `declare target`, or omp_target_associate_ptr
+  bool hidden;                  // only holds a pointer, and the program never asked for it
+  bool orphan;                  // the host's memory has been freed
+  bool sent, returned;          // it has been copied to the device, or back
+  Clock *released;              // by host threads that have given up their references
+
+  // These make a finding more exact.
+  Site *host_written_at, *ignored_to, *ignored_from;
+  Conflict unwaited;
+  struct Traffic *first_upload; // while that may still prove needless
+  size_t first_upload_bytes;
+} Mapping;
+
+// Adds a copy of `mapping`, with new device memory unless it has a block.
+Mapping *mapping_add(Mapping mapping);
+void mapping_remove(Mapping *mapping, Site *site);
+// The first that overlaps the range. With no bytes, the one that a pointer would be taken to mean.
+Mapping *mapping_find(int device, const char *host, size_t bytes);
+Mapping *mapping_numbered(int device, size_t index); // NULL past the last
+// The one that a byte of device memory belongs to, if any.
+Mapping *mapping_of(const Block *block, const char *address);
+void mappings_orphan(const char *host, size_t bytes);
+
+static inline bool mapping_contains(const Mapping *mapping, const char *host, size_t bytes) {
+  return host >= mapping->host && host + bytes <= mapping->host + mapping->bytes;
+}
+
+static inline char *on_device(const Mapping *mapping, const char *host) {
+  return mapping->data + (host - mapping->host);
+}
+
+static inline char *on_host(const Mapping *mapping, const char *address) {
+  return mapping->host + (address - mapping->data);
+}
+
+static inline uint8_t *mapping_state(const Mapping *mapping, const char *host) {
+  return state_at(mapping->block, on_device(mapping, host));
+}
+
+// The part of a host range that is in one mapping.
+typedef struct {
+  Mapping *mapping;
+  char *host;
+  size_t bytes;
+} Overlap;
+
+// Starts from a zeroed `overlap`, and visits the mappings of every device.
+bool next_overlap(Overlap *overlap, const char *host, size_t bytes);
+
+#endif

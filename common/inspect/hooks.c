@@ -1,0 +1,172 @@
+// What the instrumented program calls at each access. The names are those of the sanitizers whose
+// compiler passes put the calls there; none of their libraries is used.
+#include "inspect/checks/failures.h"
+#include "inspect/checks/memory.h"
+#include "inspect/checks/scalars.h"
+#include "inspect/core/stack.h"
+#include "inspect/openmp/team.h"
+#include <string.h>
+
+// Most accesses are to the running fiber's own variables, and end here.
+static inline void on_read(const char *address, size_t bytes, const void *pc) {
+  if (bytes == sizeof(void *) && address == hot.last_write)
+    scalars_note_handover(address);
+  hot.last_read = address;
+  if ((uintptr_t)address - hot.stack_low >= hot.free_reads)
+    memory_access(address, bytes, READ, pc);
+}
+
+static inline void on_write(const char *address, size_t bytes, const void *pc) {
+  hot.last_write = address;
+  hot.written_from = hot.last_read;
+  if ((uintptr_t)address - hot.stack_low >= hot.free_writes)
+    memory_access(address, bytes, WRITE, pc);
+}
+
+// Coverage hooks are asked for because they make every local variable's address escape, and only
+// then does the thread sanitizer's pass instrument it.
+static inline void count_store(const void *pc) {
+  static int until_sample = SAMPLE_PERIOD;
+  hot.work++;
+  if (--until_sample == 0) {
+    until_sample = SAMPLE_PERIOD;
+    failures_sample(pc);
+  }
+}
+
+static void on_atomic(const volatile void *address, size_t bytes, int kind, int order,
+                      const void *pc);
+
+// That pass leaves out atomic updates of floating-point numbers, and minima and maxima. The
+// address sanitizer's pass is there for those alone.
+#define ACCESS_HOOKS(bytes)                                                                        \
+  EXPORT void __tsan_read##bytes(const char *address) {                                            \
+    on_read(address, bytes, CALLER);                                                               \
+  }                                                                                                \
+  EXPORT void __tsan_write##bytes(const char *address) {                                           \
+    on_write(address, bytes, CALLER);                                                              \
+  }                                                                                                \
+  EXPORT void __sanitizer_cov_store##bytes(void) {                                                 \
+    count_store(CALLER);                                                                           \
+  }                                                                                                \
+  EXPORT void __asan_store##bytes(const char *address) {                                           \
+    on_atomic(address, bytes, WRITE | UPDATES, __ATOMIC_RELAXED, CALLER);                          \
+  }                                                                                                \
+  EXPORT void __asan_store##bytes##_noabort(const char *address)                                   \
+      __attribute__((alias("__asan_store" #bytes)));                                               \
+  EXPORT void __tsan_unaligned_read##bytes(const char *address)                                    \
+      __attribute__((alias("__tsan_read" #bytes)));                                                \
+  EXPORT void __tsan_unaligned_write##bytes(const char *address)                                   \
+      __attribute__((alias("__tsan_write" #bytes)));
+
+ACCESS_HOOKS(1)
+ACCESS_HOOKS(2)
+ACCESS_HOOKS(4)
+ACCESS_HOOKS(8)
+ACCESS_HOOKS(16)
+
+EXPORT void *__tsan_memmove(char *to, const char *from, size_t bytes) {
+  if (current->is.device != HOST)
+    hot.work += bytes / sizeof(double);
+  memory_move(to, from, bytes, CALLER);
+  return memmove(to, from, bytes);
+}
+
+EXPORT void *__tsan_memcpy(char *to, const char *from, size_t bytes)
+    __attribute__((alias("__tsan_memmove")));
+
+EXPORT void *__tsan_memset(char *to, int value, size_t bytes) {
+  memory_access(to, bytes, WRITE, CALLER);
+  return memset(to, value, bytes);
+}
+
+#pragma GCC diagnostic ignored "-Wframe-address" // inspected code always keeps its frame pointers
+
+EXPORT void __tsan_func_exit(void) {
+  stack_unwind(__builtin_frame_address(1));
+}
+
+// A flush followed by an atomic write releases, and an atomic read followed by a flush acquires.
+typedef struct Fences {
+  Clock flushed, seen;
+} Fences;
+
+static Table released; // clocks, by the address of the atomic variable
+
+static Fences *fences(void) {
+  if (!current->fences)
+    current->fences = record_new(sizeof(Fences));
+  return current->fences;
+}
+
+static void on_atomic(const volatile void *address, size_t bytes, int kind, int order,
+                      const void *pc) {
+  bool reads = kind != WRITE;
+  count_store(pc);
+  spend_turn(kind == READ ? POLL_COST : 1);
+  const Clock *clock = reads ? table_get(&released, (uintptr_t)address) : NULL;
+  if (clock && order != __ATOMIC_RELAXED && order != __ATOMIC_RELEASE)
+    acquire(clock);
+  else if (clock)
+    clock_join(&fences()->seen, clock);
+  if (kind & UPDATES)
+    may_take_from_queue();
+  hot.turn += 2; // the turn must not end between here and the access itself
+  memory_access((const char *)address, bytes, kind | ATOMIC, pc);
+  if (kind & WRITE && order >= __ATOMIC_RELEASE)
+    release(table_record(&released, (uintptr_t)address, sizeof(Clock)));
+  else if (kind & WRITE && current->fences && current->fences->flushed.count > 0)
+    clock_join(table_record(&released, (uintptr_t)address, sizeof(Clock)), &fences()->flushed);
+  hot.turn -= 2;
+}
+
+EXPORT void __kmpc_flush(void) {
+  spend_turn(POLL_COST);
+  acquire(&fences()->seen);
+  release(&fences()->flushed);
+}
+
+EXPORT void __tsan_atomic_thread_fence(void) __attribute__((alias("__kmpc_flush")));
+
+// Only one fiber runs at a time, so plain arithmetic is atomic.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define ATOMIC_UPDATE(bits, Type, name, result)                                                    \
+  EXPORT Type __tsan_atomic##bits##_##name(Type *address, Type value, int order) {                 \
+    on_atomic(address, sizeof(Type), WRITE | UPDATES, order, CALLER);                              \
+    Type old = *address;                                                                           \
+    *address = (Type)(result);                                                                     \
+    return old;                                                                                    \
+  }
+
+#define ATOMIC_HOOKS(bits, Type)                                                                   \
+  EXPORT Type __tsan_atomic##bits##_load(const Type *address, int order) {                         \
+    on_atomic(address, sizeof(Type), READ, order, CALLER);                                         \
+    return *address;                                                                               \
+  }                                                                                                \
+  EXPORT void __tsan_atomic##bits##_store(Type *address, Type value, int order) {                  \
+    on_atomic(address, sizeof(Type), WRITE, order, CALLER);                                        \
+    *address = value;                                                                              \
+  }                                                                                                \
+  EXPORT Type __tsan_atomic##bits##_compare_exchange_val(Type *address, Type expected, Type value, \
+                                                         int order) {                              \
+    on_atomic(address, sizeof(Type), *address == expected ? WRITE | UPDATES : READ, order,         \
+              CALLER);                                                                             \
+    Type old = *address;                                                                           \
+    if (old == expected)                                                                           \
+      *address = value;                                                                            \
+    return old;                                                                                    \
+  }                                                                                                \
+  ATOMIC_UPDATE(bits, Type, exchange, value)                                                       \
+  ATOMIC_UPDATE(bits, Type, fetch_add, old + value)                                                \
+  ATOMIC_UPDATE(bits, Type, fetch_sub, old - value)                                                \
+  ATOMIC_UPDATE(bits, Type, fetch_and, (old & value))                                              \
+  ATOMIC_UPDATE(bits, Type, fetch_or, old | value)                                                 \
+  ATOMIC_UPDATE(bits, Type, fetch_xor, old ^ value)                                                \
+  ATOMIC_UPDATE(bits, Type, fetch_nand, ~(old & value))
+// NOLINTEND(bugprone-macro-parentheses)
+
+ATOMIC_HOOKS(8, uint8_t)
+ATOMIC_HOOKS(16, uint16_t)
+ATOMIC_HOOKS(32, uint32_t)
+ATOMIC_HOOKS(64, uint64_t)
+ATOMIC_HOOKS(128, __uint128_t)

@@ -1,0 +1,76 @@
+// Leagues of teams, and teams of threads.
+#ifndef OFFLAB_INSPECT_TEAM_H
+#define OFFLAB_INSPECT_TEAM_H
+
+#include "inspect/core/fiber.h"
+
+enum { DEFAULT_TEAMS = 4, DEFAULT_THREADS = 4, MOST_THREADS = 1024 };
+
+typedef struct {
+  Fiber *owner;
+  int depth;
+  uint32_t group; // of the last owner
+  Queue waiters;
+  Clock clock;
+} Lock;
+
+void lock_take(Lock *lock, Site *site);
+void lock_give_back(Lock *lock);
+
+// A thread's progress through a loop whose iterations it asks for one chunk at a time.
+typedef struct {
+  int64_t first;
+  uint64_t trips, chunk, next, running;
+  bool ordered;
+  uint64_t turns_before; // iterations of the team's earlier ordered loops
+} Dispatch;
+
+typedef struct {
+  Fiber *fiber;
+  Dispatch loop;
+  struct Nest *nest; // of a loop with `ordered(n)`
+  uint64_t nests;    // how many of those it has begun
+} Member;
+
+typedef struct Team {
+  int size, level, active_level;
+  struct Team *outer;
+  int outer_thread;
+
+  int arrived;
+  unsigned barriers;
+  Queue at_barrier;
+  Clock arrivals, passed;
+  Join tasks;
+  Lock reduction;
+  void *broadcast; // for copyprivate
+
+  uint64_t turn; // which iteration may enter `ordered`
+  Queue for_turn;
+  Clock ordered;
+  Table posted; // clocks of the finished iterations of `ordered(n)` loops
+
+  bool divided;        // something has told its threads apart
+  bool has_tasks;      // these would spread over its threads
+  uint64_t most_trips; // of its worksharing loops
+  Member members[];
+} Team;
+
+typedef struct League {
+  int size;
+  Lock reduction;
+  bool divided; // something has told its teams apart
+} League;
+
+// Makes the running fiber the only thread of a new, outermost team, and later ends that team.
+void initial_thread_begin(void);
+void initial_thread_end(void);
+void team_barrier(Site *site);
+
+// Notes that the running thread may now act differently from the rest of its team, or league.
+void threads_differ(void);
+void teams_differ(void);
+// The same after an atomic update or under a lock, which is how a queue of work is shared out.
+void may_take_from_queue(void);
+
+#endif

@@ -1,0 +1,275 @@
+// The `teams` and `parallel` constructs.
+#include "inspect/checks/failures.h"
+#include "inspect/checks/report.h"
+#include "inspect/checks/scalars.h"
+#include "inspect/checks/spread.h"
+#include "inspect/openmp/task.h"
+#include "inspect/openmp/team.h"
+#include <stdarg.h>
+
+enum {
+  TEAMS_AT_ONCE = 8,          // bounds the number of stacks
+  MOST_IN_LEAGUE = 1 << 16,   // threads in all the teams of one kernel
+  GENEROUS_THREADS = 1 << 22, // after this many threads in all, default sizes are used
+};
+
+typedef struct {
+  void (*function)(void);
+  int count;
+  void *arguments[MOST_ARGUMENTS]; // the first two are for the thread's number
+  struct Scalars *scalars;
+  Join finished;
+} Region;
+
+static uint64_t threads_started;
+static int teams_setting, teams_thread_limit_setting;
+
+static Team *new_team(int size, Team *outer) {
+  Team *team = record_new(sizeof *team + size * sizeof(Member));
+  team->size = size;
+  team->outer = outer;
+  team->outer_thread = current->is.thread;
+  team->level = outer ? outer->level + 1 : 0;
+  team->active_level = outer ? outer->active_level + (size > 1) : 0;
+  return team;
+}
+
+static void end_team(Team *team) {
+  join_wait(&team->tasks, NULL);
+  table_clear(&team->posted, record_free);
+  record_free(team);
+}
+
+static void enter_team_of_one(Team *outer) {
+  current->is.team = new_team(1, outer);
+  current->is.team->members[0].fiber = current;
+  current->is.thread = 0;
+}
+
+void initial_thread_begin(void) {
+  static uint32_t groups;
+  enter_team_of_one(NULL);
+  current->is.group = ++groups;
+  current->is.task_group = NULL;
+}
+
+void initial_thread_end(void) {
+  tasks_forget_children();
+  end_team(current->is.team);
+}
+
+void threads_differ(void) {
+  current->is.team->divided = true;
+}
+
+void teams_differ(void) {
+  if (current->is.league)
+    current->is.league->divided = true;
+}
+
+void may_take_from_queue(void) {
+  threads_differ();
+  if (current->is.team->most_trips == 0)
+    teams_differ();
+}
+
+static void read_region(Region *region, Ident *where, void (*function)(void), int count,
+                        va_list arguments) {
+  if (count + 2 > MOST_ARGUMENTS)
+    stop_at_limit("a construct uses more than 254 variables from outside it");
+  region->function = function;
+  region->count = count + 2;
+  region->arguments[0] = region->arguments[1] = NULL;
+  for (int i = 2; i < region->count; i++)
+    region->arguments[i] = va_arg(arguments, void *);
+  region->scalars = scalars_passed_on(where, region->arguments, region->count);
+  region->finished = (Join){0};
+}
+
+static void run_region(Region *region) {
+  int32_t number = 0;
+  region->arguments[0] = region->arguments[1] = &number;
+  scalars_receive(region->scalars);
+  call_with(region->function, region->arguments, region->count);
+}
+
+static void run_thread(Fiber *fiber) {
+  Region *region = fiber->argument;
+  run_region(region);
+  tasks_forget_children();
+  join_leave(&region->finished);
+}
+
+static void run_team(Fiber *fiber) {
+  Region *region = fiber->argument;
+  initial_thread_begin();
+  run_region(region);
+  initial_thread_end();
+  join_leave(&region->finished);
+}
+
+static void run_all(Region *region, Fiber *fibers, int count) {
+  threads_started += count;
+  region->finished.open = count;
+  for (int i = count - 1; i >= 0; i--)
+    fiber_ready(&fibers[i]);
+  while (region->finished.open > 0)
+    wait_in(&region->finished.waiters, NULL);
+}
+
+// A GPU-sized launch costs time, and a kernel that has run without asking its size cannot tell.
+static bool keeps_small(void) {
+  const Launch *launch = current->is.launch;
+  return threads_started > GENEROUS_THREADS ||
+         (launch && launch->kernel->launches > 1 && !launch->kernel->asks_shape);
+}
+
+static int threads_wanted(void) {
+  const Context *is = &current->is;
+  int size = current->next_threads;
+  current->next_threads = 0;
+  if (is->team->active_level >= is->settings.active_levels)
+    return 1;
+  if (size <= 0 && is->device != HOST && keeps_small())
+    size = MIN(is->settings.threads, DEFAULT_THREADS);
+  if (size <= 0)
+    size = is->settings.threads;
+  return MIN(size, is->settings.thread_limit);
+}
+
+static void place_thread(Fiber *fiber, Team *team, int number) {
+  team->members[number].fiber = fiber;
+  fiber->small_stack = team->size > 64;
+  fiber->is.team = team;
+  fiber->is.thread = number;
+  fiber->is.task_group = NULL;
+  if (number > 0)
+    fiber->is.identity = mix(fiber->is.identity + team->level, number);
+  if (team->size > 1) {
+    fiber->is.serial = false;
+    fiber->is.actor.thread = (int16_t)number;
+    fiber->is.actor.explicit_task = false;
+  }
+}
+
+EXPORT void __kmpc_fork_call(Ident *where, int32_t count, void (*function)(void), ...) {
+  Region region;
+  va_list arguments;
+  va_start(arguments, function);
+  read_region(&region, where, function, count, arguments);
+  va_end(arguments);
+
+  Team *team = new_team(threads_wanted(), current->is.team);
+  Fiber *threads = record_new(team->size * sizeof *threads);
+  for (int i = 0; i < team->size; i++) {
+    fiber_init(&threads[i], run_thread, &region);
+    place_thread(&threads[i], team, i);
+  }
+  run_all(&region, threads, team->size);
+  join_wait(&team->tasks, NULL);
+  acquire(&region.finished.clock);
+  spread_threads_joined(team, threads);
+  end_team(team);
+  tick();
+  record_free(threads);
+  record_free(region.scalars);
+}
+
+static int first_given(int a, int b, int otherwise) {
+  if (a > 0)
+    return a;
+  return b > 0 ? b : otherwise;
+}
+
+static int teams_wanted(int threads) {
+  int size = first_given(current->next_teams, teams_setting, DEFAULT_TEAMS);
+  // A lab's answer has to work with as few teams as the verified run gives it.
+  return MIN(size, session.lab || keeps_small() ? DEFAULT_TEAMS : MOST_IN_LEAGUE / threads);
+}
+
+static Settings team_settings(void) {
+  Settings settings = current->is.settings;
+  int limit = first_given(current->next_thread_limit, teams_thread_limit_setting, 0);
+  if (limit > 0)
+    settings.threads = settings.thread_limit = MIN(limit, MOST_THREADS);
+  return settings;
+}
+
+static void place_team(Fiber *fiber, League *league, int number) {
+  fiber->is.league = league;
+  fiber->is.actor.team = number;
+  fiber->is.serial &= league->size == 1;
+  if (number > 0)
+    fiber->is.identity = mix(~fiber->is.identity, number);
+}
+
+EXPORT void __kmpc_fork_teams(Ident *where, int32_t count, void (*function)(void), ...) {
+  Region region;
+  va_list arguments;
+  va_start(arguments, function);
+  read_region(&region, where, function, count, arguments);
+  va_end(arguments);
+
+  Settings settings = team_settings();
+  League league = {.size = teams_wanted(settings.threads)};
+  current->next_teams = current->next_thread_limit = 0;
+  for (int first = 0; first < league.size; first += TEAMS_AT_ONCE) {
+    int wave = MIN(TEAMS_AT_ONCE, league.size - first);
+    Fiber *teams = record_new(wave * sizeof *teams);
+    for (int i = 0; i < wave; i++) {
+      fiber_init(&teams[i], run_team, &region);
+      teams[i].is.settings = settings;
+      place_team(&teams[i], &league, first + i);
+    }
+    run_all(&region, teams, wave);
+    spread_teams_joined(&league, teams, wave);
+    record_free(teams);
+  }
+  acquire(&region.finished.clock);
+  tick();
+  record_free(region.scalars);
+}
+
+EXPORT void __kmpc_push_num_threads(UNUSED Ident *where, UNUSED int32_t self, int32_t threads) {
+  current->next_threads = threads;
+}
+
+EXPORT void __kmpc_push_num_teams(UNUSED Ident *where, UNUSED int32_t self, int32_t teams,
+                                  int32_t thread_limit) {
+  current->next_teams = teams;
+  current->next_thread_limit = thread_limit;
+}
+
+EXPORT void __kmpc_push_num_teams_51(Ident *where, int32_t self, UNUSED int32_t fewest,
+                                     int32_t most, int32_t thread_limit) {
+  __kmpc_push_num_teams(where, self, most, thread_limit);
+}
+
+// A `parallel` whose `if` is false: the compiler calls the region itself, between these two.
+EXPORT void __kmpc_serialized_parallel(UNUSED Ident *where, UNUSED int32_t self) {
+  current->next_threads = 0;
+  enter_team_of_one(current->is.team);
+}
+
+EXPORT void __kmpc_end_serialized_parallel(UNUSED Ident *where, UNUSED int32_t self) {
+  Team *team = current->is.team;
+  current->is.team = team->outer;
+  current->is.thread = team->outer_thread;
+  end_team(team);
+}
+
+EXPORT void omp_set_num_teams(int teams) {
+  teams_setting = teams;
+}
+
+EXPORT int omp_get_max_teams(void) {
+  return first_given(teams_setting, 0, DEFAULT_TEAMS);
+}
+
+EXPORT void omp_set_teams_thread_limit(int threads) {
+  teams_thread_limit_setting = threads;
+}
+
+EXPORT int omp_get_teams_thread_limit(void) {
+  return first_given(teams_thread_limit_setting, 0, MOST_THREADS);
+}
