@@ -15,7 +15,7 @@ from offlab.pictures.units import quantity
 # Okabe and Ito's colours, which stay distinct with colour blindness.
 BLUE, ORANGE, GREEN, GREY = "#0072b2", "#e69f00", "#009e73", "#6b7280"
 _KINDS = {
-    "allocation": ("allocate", GREY),
+    "allocation": ("allocate, free", GREY),
     "to_device": ("copy in", BLUE),
     "kernel": ("kernel", GREEN),
     "from_device": ("copy back", ORANGE),
@@ -129,7 +129,7 @@ def roofline(result: Result) -> Chart | None:
     axes.yaxis.set_major_formatter(_ticks("FLOP/s"))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_minor_formatter(NullFormatter())
-    axes.legend(frameon=False)
+    axes.legend()
     bound = "memory" if intensity < ridge else "arithmetic"
     caption = (
         f"The kernels reach {quantity(speed, 'FLOP/s')}, "

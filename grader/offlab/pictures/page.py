@@ -51,7 +51,7 @@ def _figures(result: Result) -> dict[str, str]:
             "Kernels": quantity(timing["kernel_s"], "s"),
             "Transfers": quantity(timing["transfer_s"], "s"),
             "Whole call": quantity(timing["total_s"], "s"),
-            "Speedup, kernels alone": f"{timing['kernel_speedup']:.3g}×",
+            "Speedup, kernels": f"{timing['kernel_speedup']:.3g}×",
             "Speedup, whole call": f"{timing['speedup']:.3g}×",
         }
     if moved.get("launches"):
