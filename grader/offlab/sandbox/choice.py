@@ -28,11 +28,12 @@ while [ $# -gt 0 ]; do
   case $1 in
   read) ls -- "$2" >/dev/null || fail "it cannot read $2" ;;
   device) [ -r "$2" ] && [ -w "$2" ] || fail "it cannot use $2" ;;
-  closed) [ -r "$2" ] || [ -x "$2" ] && fail "$2 is open to all users; run: chmod o-rwx $2" ;;
+  closed) [ -r "$2" ] || [ -x "$2" ] && open="$open '$2'" ;;
   run) "$2" --version >/dev/null || fail "it cannot run $2" ;;
   esac
   shift 2
 done
+[ -z "$open" ] || fail "secrets are open to all users; run: chmod o-rwx$open"
 """
 
 
