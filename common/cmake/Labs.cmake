@@ -52,7 +52,7 @@ function(offlab_write_lab id dir shared)
   offlab_add_setting(lab_gpu_link ${parts} "${lib}/libofflab-uninspected.a" ${LAB_GPU_FLAGS})
   offlab_add_setting(lab_cpu_missing ${LAB_CPU_MISSING})
   offlab_add_setting(lab_gpu_missing ${LAB_GPU_MISSING})
-  file(WRITE "${CMAKE_BINARY_DIR}/labs/${id}.txt" "${settings}")
+  offlab_write_settings(labs/${id}.txt)
 endfunction()
 
 function(offlab_add_check name id source label)

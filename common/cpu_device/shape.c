@@ -1,6 +1,9 @@
 // Gives kernels that were written for a GPU a shape that a CPU can run, by standing between the
-// program and LLVM's runtimes. There are at most $OFFLAB_TEAMS teams. Each has $OFFLAB_THREADS
-// threads, unless the kernel asks for a number, which tiled code depends on.
+// program and LLVM's runtimes. There are at most $OFFLAB_TEAMS teams of $OFFLAB_THREADS threads.
+//
+// Tiled code depends on the number of threads that it asks for, but hundreds of threads are slow
+// here. So a larger number is granted only to a program that asks threads for their numbers, and
+// only if it uses `num_threads`, or $OFFLAB_FULL_TEAMS is set for the sake of its `thread_limit`.
 #include "base/text.h"
 #include <dlfcn.h>
 #include <omp.h>
@@ -8,11 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 1024, GPU_DEFAULT_THREADS = 128 };
+enum { GPU_MOST_THREADS = 1024, GPU_DEFAULT_THREADS = 128, THREADS_IN_ALL = 512 };
 
 void __tgt_rtl_init(void);
 
-static int teams_cap = 4, default_threads = 4;
+static int most_teams = 4, most_threads, default_threads = 4;
 static void (*real_push_num_teams)(void *, int, int, int);
 static int (*real_target_kernel)(void *, int64_t, int, int, void *, void *);
 
@@ -22,18 +25,16 @@ static void read_setting(const char *name, int *value) {
     *value = (int)strtol(text, NULL, 10);
 }
 
-// libomp sizes a team when it starts, before a `num_threads` clause deep inside it is reached.
-static bool program_uses_num_threads(void) {
-  static const char symbol[] = "__kmpc_push_num_threads";
+static bool program_calls(const char *function) {
   size_t length = 0;
   char *program = offlab_read_file("/proc/self/exe", (size_t)64 << 20, &length);
-  bool found = program && memmem(program, length, symbol, sizeof symbol);
+  bool found = !program || memmem(program, length, function, strlen(function) + 1);
   free(program);
   return found;
 }
 
 __attribute__((constructor)) static void start(void) {
-  read_setting("OFFLAB_TEAMS", &teams_cap);
+  read_setting("OFFLAB_TEAMS", &most_teams);
   read_setting("OFFLAB_THREADS", &default_threads);
   *(void **)&real_push_num_teams = dlsym(RTLD_NEXT, "__kmpc_push_num_teams");
   *(void **)&real_target_kernel = dlsym(RTLD_NEXT, "__tgt_target_kernel");
@@ -41,27 +42,41 @@ __attribute__((constructor)) static void start(void) {
   // with no kernel would never start it.
   __tgt_rtl_init();
   omp_set_num_threads(default_threads);
-  if (program_uses_num_threads())
+  most_threads = default_threads;
+  if (program_calls("omp_get_thread_num") && program_calls("__kmpc_push_num_threads"))
+    most_threads = GPU_MOST_THREADS;
+  // libomp sizes a team when it starts, before a `num_threads` deep inside it is reached.
+  if (getenv("OFFLAB_FULL_TEAMS")) {
+    most_threads = GPU_MOST_THREADS;
     default_threads = GPU_DEFAULT_THREADS;
+  }
 }
 
 static int at_most(int value, int limit) {
   return value < limit ? value : limit;
 }
 
+static int teams_of(int threads) {
+  return threads > THREADS_IN_ALL ? 1 : at_most(most_teams, THREADS_IN_ALL / threads);
+}
+
+static int team_size(int asked) {
+  return asked > 0 ? at_most(asked, most_threads) : default_threads;
+}
+
 // `threads` is what the compiler could tell from the kernel's clauses, or 0.
 int __tgt_target_kernel(void *where, int64_t device, int teams, int threads, void *id, void *args) {
-  int host_threads = omp_get_max_threads();
-  threads = threads > 0 ? threads : 0;
-  int team_size = threads ? at_most(threads, MOST_THREADS) : default_threads;
-  omp_set_teams_thread_limit(team_size);
-  omp_set_num_threads(team_size);
+  int host_threads = omp_get_max_threads(), size = team_size(threads);
+  omp_set_num_teams(teams_of(size));
+  omp_set_teams_thread_limit(size);
+  omp_set_num_threads(size);
   int status = real_target_kernel(where, device, teams, threads, id, args);
   omp_set_num_threads(host_threads);
   return status;
 }
 
 void __kmpc_push_num_teams(void *where, int thread, int teams, int thread_limit) {
-  real_push_num_teams(where, thread, teams > 0 ? at_most(teams, teams_cap) : teams_cap,
-                      at_most(thread_limit, MOST_THREADS));
+  int size = thread_limit > 0 ? team_size(thread_limit) : omp_get_teams_thread_limit();
+  int most = teams_of(size);
+  real_push_num_teams(where, thread, teams > 0 ? at_most(teams, most) : most, size);
 }

@@ -52,6 +52,12 @@ void offlab_choose_device(OfflabCheck *check) {
     offlab_die("cannot use a GPU: %s", problem);
 }
 
+OfflabDevice offlab_timed_device(const OfflabCheck *check) {
+  if (check->gpu)
+    return OFFLAB_ON_GPU;
+  return check->needs_full_teams ? OFFLAB_ON_CPU_FULL_TEAMS : OFFLAB_ON_CPU;
+}
+
 void offlab_measure_ceiling(OfflabCheck *check) {
   // A case that fits in a CPU's cache is compared with a copy that does too.
   char bytes[32];

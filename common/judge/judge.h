@@ -34,7 +34,7 @@ typedef struct {
   const char *id; // the lab's
   OfflabOptions options;
 
-  bool gpu;
+  bool gpu, needs_full_teams;
   char device_name[128];
   const char *unavailable; // why the lab cannot run here, or NULL
   OfflabFindings findings;
@@ -62,6 +62,7 @@ OfflabOptions offlab_parse_options(int argc, char **argv);
 
 // device.c
 void offlab_choose_device(OfflabCheck *check);
+OfflabDevice offlab_timed_device(const OfflabCheck *check);
 void offlab_measure_ceiling(OfflabCheck *check);
 
 // programs.c. The programs are ./verified, ./inspected and ./timed in the work folder.

@@ -46,7 +46,7 @@ static void run_on_timed_device(OfflabCheck *check) {
     return;
   if (check->gpu || o->timing) {
     OfflabSession *session = offlab_session_start(&o->site, own_build ? "./timed" : "./verified",
-                                                  OFFLAB_TIMING, check->gpu);
+                                                  OFFLAB_TIMING, offlab_timed_device(check));
     if (check->gpu)
       offlab_check_on_gpu(check, session);
     if (o->timing && worth_running_on(check))

@@ -15,13 +15,16 @@
 
 enum { GUARD_BYTES = 4096, GUARD = 0xFB, SETUP_SECONDS = 120, GRACE_SECONDS = 10 };
 
-static void set_environment(OfflabWords *environment, OfflabMode mode, bool gpu) {
+static void set_environment(OfflabWords *environment, OfflabMode mode, OfflabDevice device) {
+  bool gpu = device == OFFLAB_ON_GPU;
   offlab_words_add(environment, "OMP_TARGET_OFFLOAD=MANDATORY");
   offlab_words_add(environment, offlab_format("OFFLAB_SYMBOLIZER=%s", offlab_config("symbolizer")));
   if (mode == OFFLAB_INSPECTING)
     offlab_words_add(environment, "OFFLAB_INSPECTED=1");
   if (mode == OFFLAB_RACING)
     offlab_words_add(environment, "OFFLAB_NO_LEDGER=1");
+  if (device == OFFLAB_ON_CPU_FULL_TEAMS)
+    offlab_words_add(environment, "OFFLAB_FULL_TEAMS=1");
   if (gpu)
     offlab_words_add(environment, "OFFLAB_GPU=1");
   else if (mode <= OFFLAB_VERIFYING)
@@ -34,7 +37,7 @@ static void set_environment(OfflabWords *environment, OfflabMode mode, bool gpu)
 }
 
 OfflabSession *offlab_session_start(const OfflabSite *site, const char *program, OfflabMode mode,
-                                    bool gpu) {
+                                    OfflabDevice device) {
   OfflabSession *s = offlab_alloc(sizeof *s);
   s->mode = mode;
   int ends[2];
@@ -48,7 +51,7 @@ OfflabSession *offlab_session_start(const OfflabSite *site, const char *program,
   fcntl(s->findings_fd, F_SETFL, O_APPEND);
   OfflabProcess *p = &s->process;
   offlab_words_add(&p->argv, program);
-  set_environment(&p->environment, mode, gpu);
+  set_environment(&p->environment, mode, device);
   p->passed[0] = (OfflabPassedFd){ends[1], OFFLAB_CHANNEL_FD};
   p->passed[1] = (OfflabPassedFd){s->memory_fd, OFFLAB_MEMORY_FD};
   p->passed[2] = (OfflabPassedFd){s->findings_fd, OFFLAB_FINDINGS_FD};
@@ -142,7 +145,8 @@ static bool greet(OfflabSession *s, double limit_seconds) {
   s->greeted = receive(s, &reply, sizeof reply, 3 * limit_seconds + GRACE_SECONDS);
   s->startup_seconds = offlab_now() - s->started;
   const OfflabProcess *p = &s->process;
-  if (!s->greeted && (p->exit_code == 125 || p->exit_code == 127 || offlab_starts_with(p->output, "bwrap:")))
+  if (!s->greeted &&
+      (p->exit_code == 125 || p->exit_code == 127 || offlab_starts_with(p->output, "bwrap:")))
     offlab_die("the answer's process cannot start here: %.600s", p->output);
   return s->greeted;
 }

@@ -27,8 +27,14 @@ typedef struct {
   OfflabLedger ledger;
 } OfflabSession;
 
+typedef enum {
+  OFFLAB_ON_CPU,
+  OFFLAB_ON_CPU_FULL_TEAMS, // with every thread that a kernel asks for, however slow that is
+  OFFLAB_ON_GPU,
+} OfflabDevice;
+
 OfflabSession *offlab_session_start(const OfflabSite *site, const char *program, OfflabMode mode,
-                                    bool gpu);
+                                    OfflabDevice device);
 // Copies a generated case, before it is solved, to where the runner will see it.
 void offlab_session_load(OfflabSession *s, const OfflabCase *inputs);
 // Has the answer called on it, and adds what the runner found. Returns false, with an error among

@@ -1,6 +1,7 @@
 // The runs that decide the verdict. A cause is reported, and its consequences are not.
 #include "build/ending.h"
 #include "judge/judge.h"
+#include <signal.h>
 #include <string.h>
 
 // Errors that leave the result meaningful, so the check goes on after them.
@@ -12,6 +13,7 @@ typedef struct {
   OfflabFindings findings;
   bool wrong, not_offloaded, stopped;
   OfflabFinding mismatch; // at the first, so the smallest, size that was wrong
+  OfflabUse first_wrong_use;
 } Evidence;
 
 bool offlab_only_errors(const OfflabFindings *findings, const char *codes) {
@@ -37,6 +39,7 @@ static void weigh(OfflabCheck *check, Evidence *e, const OfflabTrial *trial,
   if (!trial->right && !e->wrong) {
     e->wrong = true;
     e->mismatch = trial->mismatch;
+    e->first_wrong_use = use;
   }
   if (use > OFFLAB_SMALL)
     offlab_save_pictures(check, &trial->solved, &session->actual);
@@ -56,7 +59,9 @@ static void try_size(OfflabCheck *check, Evidence *e, OfflabSession *session, Of
   offlab_trial_generate(check, &trial);
   offlab_session_load(session, &trial.solved);
   offlab_case_solve(&offlab_lab, &trial.solved, 1);
-  session->request.rules = (OfflabInspectRules){.judge_spread = size.use == OFFLAB_SPREAD, .requires = offlab_lab.requires, .waives = offlab_lab.waives};
+  session->request.rules = (OfflabInspectRules){.judge_spread = size.use == OFFLAB_SPREAD,
+                                                .requires = offlab_lab.requires,
+                                                .waives = offlab_lab.waives};
   session->request.shape.bytes = trial.solved.bytes;
   session->request.shape.flops = trial.solved.flops;
   offlab_trial_call(check, &trial, session);
@@ -72,7 +77,11 @@ static void try_sizes(OfflabCheck *check, Evidence *e, OfflabSession *session, O
     // Past a wrong result, one more size tells whether any kernel runs at all.
     if (e->stopped || (e->wrong && !inspecting && size.use > OFFLAB_SPREAD))
       break;
-    if (size.use <= largest && size.part == e->part)
+    if (size.use > largest || size.part != e->part)
+      continue;
+    try_size(check, e, session, size);
+    // Once more with new inputs at the same addresses, so that a remembered answer fails.
+    if (!inspecting && size.use == OFFLAB_SPREAD && !e->stopped)
       try_size(check, e, session, size);
   }
   offlab_keep_output(check, session);
@@ -119,18 +128,41 @@ static bool has_part(int part) {
   return part == 0 || (part < OFFLAB_MAX_PARTS && offlab_lab.parts[part]);
 }
 
+// The inspection grants a kernel the threads that it asks for, and the quick run here does not. So
+// an answer that goes wrong only here gets a second, slower run that does.
+static void verify(OfflabCheck *check, Evidence *e, OfflabSession *quick) {
+  static Evidence inspected;
+  inspected = *e;
+  try_sizes(check, e, quick, OFFLAB_LARGE);
+  bool failed = e->wrong || (quick->process.signal == SIGSEGV);
+  offlab_session_end(quick);
+  if (!failed || inspected.wrong || inspected.stopped || e->not_offloaded)
+    return;
+  *e = inspected;
+  OfflabSession *full = offlab_session_start(&check->options.site, "./verified", OFFLAB_VERIFYING,
+                                             OFFLAB_ON_CPU_FULL_TEAMS);
+  try_sizes(check, e, full, OFFLAB_LARGE);
+  offlab_session_end(full);
+  check->needs_full_teams = true;
+  if (e->wrong && e->first_wrong_use < OFFLAB_LARGE)
+    OFFLAB_SET(e->mismatch.help,
+               "this size was right in another run. OpenMP may grant fewer teams "
+               "than `num_teams` asks for, so let `distribute` share out the work.");
+}
+
 void offlab_check_on_cpu(OfflabCheck *check) {
   static Evidence e;
   const OfflabSite *site = &check->options.site;
   check->result_right = true;
   for (int part = 0; has_part(part); part++) {
     e = (Evidence){.part = part};
-    OfflabSession *inspected = offlab_session_start(site, "./inspected", OFFLAB_INSPECTING, false);
-    OfflabSession *verified = offlab_session_start(site, "./verified", OFFLAB_VERIFYING, false);
+    OfflabSession *inspected =
+        offlab_session_start(site, "./inspected", OFFLAB_INSPECTING, OFFLAB_ON_CPU);
+    OfflabSession *verified =
+        offlab_session_start(site, "./verified", OFFLAB_VERIFYING, OFFLAB_ON_CPU);
     try_sizes(check, &e, inspected, OFFLAB_SPREAD);
     offlab_session_end(inspected);
-    try_sizes(check, &e, verified, OFFLAB_LARGE);
-    offlab_session_end(verified);
+    verify(check, &e, verified);
     conclude(check, &e);
   }
   // So far the only suspects are pragmas that the compiler ignored.

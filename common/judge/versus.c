@@ -29,8 +29,10 @@ static void call_reference(OfflabCheck *check, OfflabTrial *trial, OfflabSession
 static bool race(OfflabCheck *check, const OfflabSite *reference_site, Basis basis) {
   static OfflabTrial trial;
   OfflabMode mode = basis == KERNELS ? OFFLAB_TIMING : OFFLAB_RACING;
-  OfflabSession *answer = offlab_session_start(&check->options.site, "./timed", mode, check->gpu);
-  OfflabSession *reference = offlab_session_start(reference_site, "./timed", mode, check->gpu);
+  OfflabSession *answer =
+      offlab_session_start(&check->options.site, "./timed", mode, offlab_timed_device(check));
+  OfflabSession *reference =
+      offlab_session_start(reference_site, "./timed", mode, offlab_timed_device(check));
   answer->request.resident = reference->request.resident = basis == RESIDENT;
   double answers[REPETITIONS + 1], references[REPETITIONS + 1];
   bool right = true;

@@ -1,4 +1,4 @@
-// Two things that only NVIDIA's driver can do. They use it if libomptarget has loaded it, and
+// Three things that only NVIDIA's driver can do. They use it if libomptarget has loaded it, and
 // otherwise do nothing, so that building needs no CUDA headers.
 #ifndef OFFLAB_CUDA_H
 #define OFFLAB_CUDA_H
@@ -27,6 +27,14 @@ static inline void offlab_cuda_spin(void) {
   *(void **)&set_flags = offlab_cuda_function("cuDevicePrimaryCtxSetFlags_v2");
   for (int device = 0; set_flags && device < omp_get_num_devices(); device++)
     set_flags(device, CU_CTX_SCHED_SPIN);
+}
+
+// Page-locks memory that exists already, which makes copies from it several times as fast.
+static inline void offlab_cuda_pin(void *memory, size_t bytes) {
+  int (*pin)(void *, size_t, unsigned);
+  *(void **)&pin = offlab_cuda_function("cuMemHostRegister_v2");
+  if (pin)
+    pin(memory, bytes, 0);
 }
 
 #endif

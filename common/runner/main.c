@@ -50,6 +50,8 @@ static void prepare(void) {
   if (!request.repeated) {
     map_memory();
     memset((void *)pinned, 0, sizeof pinned);
+    if (request.resident) // those copies are not timed, so they may as well be quick
+      offlab_cuda_pin(memory, memory_bytes);
   }
   current = request.shape;
   for (int i = 0; i < OFFLAB_MAX_ARRAYS && request.names[i][0]; i++) {

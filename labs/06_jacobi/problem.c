@@ -20,7 +20,12 @@ static void describe(OfflabCase *c) {
 }
 
 static double sweep(size_t rows, size_t cols, const double *old, double *new) {
-  double change = 0;
+  // Doubles of one sign are ordered as their bits are, and a maximum of integers vectorises.
+  typedef union {
+    double value;
+    int64_t bits;
+  } Change;
+  int64_t change = 0;
 #pragma omp parallel for reduction(max : change) firstprivate(cols, old, new)
   for (size_t r = 1; r < rows - 1; r++) {
     new[r * cols] = old[r * cols];
@@ -28,12 +33,13 @@ static double sweep(size_t rows, size_t cols, const double *old, double *new) {
 #pragma omp simd reduction(max : change)
     for (size_t i = r * cols + 1; i < r * cols + cols - 1; i++) {
       new[i] = 0.25 * (old[i - cols] + old[i + cols] + old[i - 1] + old[i + 1]);
-      change = fmax(change, fabs(new[i] - old[i]));
+      int64_t moved = (Change){fabs(new[i] - old[i])}.bits;
+      change = moved > change ? moved : change;
     }
   }
   memcpy(new, old, cols * sizeof *new);
   memcpy(new + (rows - 1) * cols, old + (rows - 1) * cols, cols * sizeof *new);
-  return change;
+  return (Change){.bits = change}.value;
 }
 
 // Halfway between the changes of sweeps k-1 and k, so that rounding cannot move the last sweep.
@@ -52,7 +58,7 @@ static double tol_for(const OfflabCase *c) {
 }
 
 static void generate(OfflabCase *c) {
-  size_t cols = c->size.m, count = c->arrays[GRID].count;
+  size_t cols = c->size.m, count = c->size.n * cols;
   int variant = c->size.variant;
   offlab_fill(c, GRID, variant == SETTLED ? 1 : 0, 1);
   double *grid = c->arrays[GRID].data;
