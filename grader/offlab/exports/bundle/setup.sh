@@ -10,9 +10,8 @@ have() { command -v "$1" >/dev/null; }
 install() { apt-get -q update && apt-get -q install -y --no-install-recommends "$@"; }
 
 # The launcher installs the rest. It cannot help with Ubuntu 22.04's old Python and Clang.
-if ! { have python3 && python3 -c 'import tomllib' 2>/dev/null; } && ! have python3.11; then
-  install python3 python3.11 python3.11-venv
-fi
+have python3 || install python3
+python3 -c 'import tomllib' 2>/dev/null || install python3.11 python3.11-venv
 [[ -d /usr/share/zoneinfo ]] || install tzdata
 if ! have clang-19 && [[ -z ${OFFLAB_CLANG:-} ]]; then
   install ca-certificates curl
