@@ -19,14 +19,16 @@ static int clamp(int index, int count) {
   return index < count ? index : count - 1;
 }
 
-static float blur_pixel(int rows, int cols, const float *in, int i, int j) {
-  float sum = 0;
-  for (int k = -1; k <= 1; k++) {
-    const float *row = in + (size_t)clamp(i + k, rows) * cols;
-    sum +=
-        (k == 0 ? 2.0f : 1.0f) * (row[clamp(j - 1, cols)] + 2 * row[j] + row[clamp(j + 1, cols)]);
+// STRIP pixels of column j, at any alignment and at any edge.
+static void blur_column(int rows, int cols, const float *in, float *out, int top, int j) {
+  float across[STRIP + 2];
+  for (int k = 0; k < STRIP + 2; k++) {
+    const float *row = in + (size_t)clamp(top + k - 1, rows) * cols;
+    across[k] = row[clamp(j - 1, cols)] + 2 * row[j] + row[clamp(j + 1, cols)];
   }
-  return sum / 16;
+  for (int k = 0; k < STRIP; k++)
+    if (top + k < rows)
+      out[(size_t)(top + k) * cols + j] = (across[k] + 2 * across[k + 1] + across[k + 2]) / 16;
 }
 
 // A whole patch whose rows are aligned, with a row of the picture above it and another below.
@@ -64,11 +66,9 @@ void blur(int rows, int cols, const float *in, float *out) {
       blur_patch(cols, in + at, out + at, x > 0 ? -1 : 0, x * 4 + 4 < cols ? 4 : 3);
       continue;
     }
-    // Pixel by pixel, loads coalesce only if a thread's columns are far apart.
+    // Otherwise loads coalesce only if a thread's columns are far apart.
 #pragma nounroll
     for (int j = x; j < cols; j += (int)across)
-#pragma nounroll
-      for (int i = top; i < top + STRIP && i < rows; i++)
-        out[(size_t)i * cols + j] = blur_pixel(rows, cols, in, i, j);
+      blur_column(rows, cols, in, out, top, j);
   }
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { THREADS = 256, STRIP = 2 };
+enum { THREADS = 256, STRIP = 4 };
 
 // The alignment lets a GPU thread move four floats with one instruction.
 typedef struct {
@@ -19,6 +19,22 @@ static size_t points(const Plate *plate) {
 #pragma omp declare target
 static float warmed(float alpha, float centre, float north, float south, float west, float east) {
   return centre + alpha * (north + south + west + east - 4 * centre);
+}
+
+// STRIP points of inner column j, at any alignment and as far as the border.
+static void update_column(int rows, int cols, float alpha, const float *now, float *next, int top,
+                          int j) {
+  float column[STRIP + 2], west[STRIP + 2], east[STRIP + 2];
+  for (int k = 0; k < STRIP + 2; k++) {
+    const float *point = now + (size_t)(top + k < rows ? top + k - 1 : rows - 1) * cols + j;
+    column[k] = point[0];
+    west[k] = point[-1];
+    east[k] = point[1];
+  }
+  for (int k = 1; k <= STRIP; k++)
+    if (top + k < rows)
+      next[(size_t)(top + k - 1) * cols + j] =
+          warmed(alpha, column[k], column[k - 1], column[k + 1], west[k], east[k]);
 }
 
 // A whole patch of inner rows that are aligned. Its first or last column may be the border.
@@ -62,15 +78,10 @@ static void step(int rows, int cols, float alpha, const float *now, float *next)
       update_patch(cols, alpha, now + at, next + at, x == 0, x * 4 + 4 == cols);
       continue;
     }
-    // Point by point, loads coalesce only if a thread's columns are far apart.
+    // Otherwise loads coalesce only if a thread's columns are far apart.
 #pragma nounroll
     for (int j = x + 1; j < cols - 1; j += (int)across)
-#pragma nounroll
-      for (int i = top; i < top + STRIP && i < rows - 1; i++) {
-        const float *point = now + (size_t)i * cols + j;
-        next[(size_t)i * cols + j] =
-            warmed(alpha, *point, point[-cols], point[cols], point[-1], point[1]);
-      }
+      update_column(rows, cols, alpha, now, next, top, j);
   }
 }
 

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum { THREADS = 1024, COPIES = 32, PACK = 16 };
-enum { MAX_TEAMS = 264 }; // two for each of an H100's 132 multiprocessors
+enum { MAX_TEAMS = 1056 }; // eight for each of an H100's 132 multiprocessors
 
 // The alignment lets a GPU thread fetch all of these bytes with one load.
 typedef struct {
