@@ -60,7 +60,7 @@ class LatePolicy:
 class Limits:
     """What one compile or one run of an answer may use."""
 
-    timeout: float = 10
+    timeout: float = 10.0
     """Seconds for one call of the answer."""
     memory_mb: int = 768
     gpu_memory_mb: int = 16384

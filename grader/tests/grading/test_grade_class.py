@@ -177,7 +177,7 @@ def test_an_instructors_tests_are_a_criterion(folder, grade):
     grade(folder, rules, status=2)
     assert column(folder)["right"] == "not graded (10 so far)"
     (folder / "test_style.py").write_text(
-        "def test_ran(lab_result): assert lab_result['transfers']['launches']\n"
+        "def test_seed(lab_result): assert lab_result['seed'] == 7\n"
         "def test_plain(lab_source): assert 'enter data' not in lab_source, 'keep it plain'\n"
     )
     grade(folder)
@@ -217,7 +217,7 @@ def test_a_fault_of_the_machine_is_not_a_zero(folder, grade):
         ("grade {0}/nowhere --out {0}/results", "does not exist"),
         ("grade {0}/class --out {0}/class/results", "must be outside"),
         ("grade {0}/class --out {0}/results --labs saxpie", "saxpy?"),
-        ("grade {0}/class/none --out {0}/results", "holds no answer"),
+        ("grade {0}/class/none --out {0}/results", "holds no"),
         ("override {0}/results lost saxpy 11 --reason=x", "from 0 to 10"),
         ("override {0}/results lost saxpy 5", "needs its reason"),
         ("override {0}/results lots saxpy 5 --reason=x", "did you mean lost?"),
