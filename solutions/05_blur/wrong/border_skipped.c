@@ -1,0 +1,29 @@
+// The loops leave out the border, and `from` copies back pixels that nothing wrote.
+#include "blur.h"
+
+// The nearest index from 0 to count - 1.
+static int clamp(int index, int count) {
+  if (index < 0)
+    return 0;
+  return index < count ? index : count - 1;
+}
+
+void blur(int rows, int cols, const float *in, float *out) {
+  size_t n = (size_t)rows * cols;
+
+// expect-below: uninitialized-read
+#pragma omp target teams distribute parallel for collapse(2) map(to : in[0 : n])                   \
+    map(from : out[0 : n])
+  for (int i = 1; i < rows - 1; i++) {
+    for (int j = 1; j < cols - 1; j++) {
+      float sum = 0;
+      for (int di = -1; di <= 1; di++) {
+        for (int dj = -1; dj <= 1; dj++) {
+          float weight = (di == 0 ? 2.0f : 1.0f) * (dj == 0 ? 2.0f : 1.0f);
+          sum += weight * in[(size_t)clamp(i + di, rows) * cols + clamp(j + dj, cols)];
+        }
+      }
+      out[(size_t)i * cols + j] = sum / 16;
+    }
+  }
+}

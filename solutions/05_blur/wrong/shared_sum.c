@@ -1,0 +1,30 @@
+// The indices are private, but all threads of a team add to one `sum`.
+#include "blur.h"
+
+// The nearest index from 0 to count - 1.
+static int clamp(int index, int count) {
+  if (index < 0)
+    return 0;
+  return index < count ? index : count - 1;
+}
+
+void blur(int rows, int cols, const float *in, float *out) {
+  size_t n = (size_t)rows * cols;
+  int i, j, di, dj;
+  float sum;
+
+#pragma omp target teams distribute parallel for collapse(2) private(di, dj) map(to : in[0 : n])   \
+    map(from : out[0 : n])
+  for (i = 0; i < rows; i++) {
+    for (j = 0; j < cols; j++) {
+      sum = 0; // expect: race
+      for (di = -1; di <= 1; di++) {
+        for (dj = -1; dj <= 1; dj++) {
+          float weight = (di == 0 ? 2.0f : 1.0f) * (dj == 0 ? 2.0f : 1.0f);
+          sum += weight * in[(size_t)clamp(i + di, rows) * cols + clamp(j + dj, cols)];
+        }
+      }
+      out[(size_t)i * cols + j] = sum / 16;
+    }
+  }
+}

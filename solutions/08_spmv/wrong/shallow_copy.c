@@ -1,0 +1,15 @@
+// The struct reaches the device, with three host addresses in it.
+#include "spmv.h"
+
+void spmv(const Csr *a, const double *x, double *y) {
+  int rows = a->rows, cols = a->cols;
+
+#pragma omp target teams distribute parallel for map(to : a[0 : 1], x[0 : cols])                   \
+    map(from : y[0 : rows])
+  for (int i = 0; i < rows; i++) {
+    double sum = 0;
+    for (int k = a->row_start[i]; k < a->row_start[i + 1]; k++) // expect: unmapped-access
+      sum += a->val[k] * x[a->col[k]];
+    y[i] = sum;
+  }
+}

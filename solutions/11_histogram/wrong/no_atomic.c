@@ -1,0 +1,12 @@
+// Two threads read the same count, and both store it plus one.
+#include "histogram.h"
+
+void histogram(size_t n, const unsigned char *data, unsigned *bins) {
+  for (int v = 0; v < HISTOGRAM_BINS; v++)
+    bins[v] = 0;
+
+#pragma omp target teams distribute parallel for map(to : data[0 : n])                             \
+    map(tofrom : bins[0 : HISTOGRAM_BINS])
+  for (size_t i = 0; i < n; i++)
+    bins[data[i]]++; // expect: race
+}
