@@ -1,0 +1,20 @@
+// A dynamic schedule evens out the load, but only inside one team, and there is no other.
+#include "mandelbrot.h"
+
+void mandelbrot(int rows, int cols, double x0, double y0, double step, int max_iter, int *counts) {
+  // expect-below: not-parallel
+#pragma omp target parallel for collapse(2) schedule(dynamic)                                      \
+    map(from : counts[0 : (size_t)rows * cols])
+  for (int i = 0; i < rows; i++) {
+    for (int j = 0; j < cols; j++) {
+      double c_re = x0 + j * step, c_im = y0 + i * step, re = 0, im = 0;
+      int count = 0;
+      for (; count < max_iter && re * re + im * im <= 4; count++) {
+        double next = re * re - im * im + c_re;
+        im = 2 * re * im + c_im;
+        re = next;
+      }
+      counts[(size_t)i * cols + j] = count;
+    }
+  }
+}

@@ -1,0 +1,11 @@
+// It adds to c, which `from` leaves unset on the device.
+#include "matmul.h"
+
+void matmul(int m, int n, int k, const float *a, const float *b, float *c) {
+#pragma omp target teams distribute parallel for collapse(2) map(to : a[0 : m * k], b[0 : k * n])  \
+    map(from : c[0 : m * n])
+  for (int i = 0; i < m; i++)
+    for (int j = 0; j < n; j++)
+      for (int p = 0; p < k; p++)
+        c[i * n + j] += a[i * k + p] * b[p * n + j]; // expect: uninitialized-read
+}
