@@ -3,42 +3,30 @@
 // allocations and a copy.
 #include "integrate.h"
 
-#include <omp.h>
-
-// Several waves of teams even out the GPU's multiprocessors.
-enum { THREADS = 256, RUN = 16, MAX_TEAMS = 4224 };
-
-#pragma omp declare target
-// Adds `count` heights from step `first` on.
-static double add_heights(double lo, double width, size_t first, int count) {
-  // Converting an integer to a double is slow on a GPU, so a whole run shares one conversion.
-  double middle = (double)first + 0.5, sum = 0;
-#pragma unroll RUN
-  for (int k = 0; k < count; k++) {
-    double t = lo + (middle + k) * width;
-    sum += 4 / (1 + t * t);
-  }
-  return sum;
-}
-#pragma omp end declare target
+enum { THREADS = 1024, UNROLL = 16 };
+enum { MAX_TEAMS = 132 }; // one for each of an H100's multiprocessors
 
 double integrate(double lo, double hi, size_t n) {
   double width = (hi - lo) / (double)n, sum = 0;
-  size_t wanted = n / RUN / THREADS + 1;
+  unsigned teams = n / THREADS < MAX_TEAMS ? (unsigned)(n / THREADS) + 1 : MAX_TEAMS;
+  size_t share = (n - 1) / ((size_t)teams * THREADS) + 1;
 
-#pragma omp target teams num_teams(wanted < MAX_TEAMS ? wanted : MAX_TEAMS) thread_limit(THREADS)  \
-    map(tofrom : sum)
-  {
+#pragma omp target teams distribute num_teams(teams) thread_limit(THREADS) map(tofrom : sum)
+  for (unsigned team = 0; team < teams; team++) {
     double part = 0;
-#pragma omp parallel reduction(+ : part)
-    {
-      unsigned threads = omp_get_num_threads(), stride = omp_get_num_teams() * threads * RUN;
-      size_t i = (size_t)(omp_get_team_num() * threads + omp_get_thread_num()) * RUN;
-      for (; i + RUN <= n; i += stride)
-        part += add_heights(lo, width, i, RUN);
-#pragma nounroll
-      for (; i < n; i++)
-        part += add_heights(lo, width, i, 1);
+#pragma omp parallel for reduction(+ : part)
+    for (unsigned lane = 0; lane < THREADS; lane++) {
+      // No memory is read, so a thread may take neighbouring steps, which unroll well.
+      size_t first = ((size_t)team * THREADS + lane) * share,
+             end = first + share < n ? first + share : n;
+      // Converting an integer to a double is slow on a GPU. Counting in a double is just as exact.
+      double middle = (double)first + 0.5;
+#pragma unroll UNROLL
+      for (size_t i = first; i < end; i++) {
+        double t = lo + middle * width;
+        part += 4 / (1 + t * t);
+        middle += 1;
+      }
     }
 #pragma omp atomic update
     sum += part;
