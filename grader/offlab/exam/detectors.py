@@ -1,4 +1,4 @@
-"""Proves the inspection on the examples of `offlab explain`."""
+"""Proves the detectors on known bugs, most of them the examples of `offlab explain`."""
 
 import json
 import subprocess
@@ -6,10 +6,34 @@ import tempfile
 from pathlib import Path
 
 from offlab.build import Build
+from offlab.errors import OfflabError
 from offlab.explanations import Explanation
+from offlab.judge import JudgeOptions, first_error, run_judge
+from offlab.labs import Lab
 
 # Only the example that never ends has to wait for its limit.
 ENDLESS_SECONDS = 2
+
+# These findings need a lab's reference. The bodies are answers to LAB, and give nothing away.
+LAB = "saxpy"
+LAB_FUNCTION = '#include "saxpy.h"\nvoid saxpy(size_t n, float a, const float *x, float *y)'
+LAB_BUGS = {
+    "not-offloaded": "for (size_t i = 0; i < n; i++) y[i] += a * x[i];",
+    "wrong-result": "#pragma omp target\n;",
+}
+
+
+def prove_in_lab(build: Build, lab: Lab, code: str) -> str | None:
+    """None if the lab's judge reports one of LAB_BUGS as its code."""
+    with tempfile.TemporaryDirectory(prefix="offlab-example-") as folder:
+        path = Path(folder) / lab.file_name
+        path.write_text(f"{LAB_FUNCTION} {{\n{LAB_BUGS[code]}\n}}\n", encoding="utf-8")
+        try:
+            result = run_judge(build, lab, path, JudgeOptions(device="cpu", timing=False))
+        except OfflabError as error:
+            return str(error)
+    found = (first_error(result) or {}).get("code", "nothing")
+    return None if found == code else result.get("reason") or f"it found {found}"
 
 
 def prove(build: Build, explanation: Explanation, *, wrong: bool) -> str | None:

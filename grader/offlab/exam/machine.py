@@ -11,9 +11,9 @@ from pathlib import Path
 from offlab import sandbox, slurm
 from offlab.build import INSPECTOR, Build, cpu_count, ensure_built
 from offlab.errors import OfflabError
-from offlab.exam.detectors import prove
+from offlab.exam.detectors import LAB, LAB_BUGS, prove, prove_in_lab
 from offlab.explanations import EXPLANATIONS
-from offlab.labs import load_labs
+from offlab.labs import Lab, load_labs
 from offlab.workspace import Workspace
 
 OK, NOTE, WARNING, FAILED = "ok", "note", "warning", "failed"
@@ -41,8 +41,9 @@ def examine(ws: Workspace) -> Iterator[Report]:
     labs = load_labs(ws)
     yield Report("course", OK if labs else FAILED, f"{len(labs)} labs in {ws.root}")
     yield Report("Python", OK, platform.python_version())
+    trial_labs = [lab for lab in labs if lab.id == LAB]
     try:
-        build = ensure_built(ws, [], [INSPECTOR], reprobe=True)
+        build = ensure_built(ws, trial_labs, [INSPECTOR], reprobe=True)
     except OfflabError as error:
         yield Report("compiler", FAILED, str(error))
         return
@@ -51,7 +52,7 @@ def examine(ws: Workspace) -> Iterator[Report]:
     problem = _run_kernel(build, "cpu")
     yield Report("CPU device", FAILED if problem else OK, problem or tools.get("cpu_triple"))
     yield _gpu(build)
-    yield from _detectors(build)
+    yield from _detectors(build, trial_labs)
     works, text = sandbox.diagnose(ws, build)
     yield Report(
         "sandbox", OK if works else WARNING, text if works else f"for grading only: {text}"
@@ -96,14 +97,17 @@ def _gpu(build: Build) -> Report:
     return Report("GPU", FAILED, f"{name}: {problem}") if problem else Report("GPU", OK, name)
 
 
-def _detectors(build: Build) -> Iterator[Report]:
+def _detectors(build: Build, labs: list[Lab]) -> Iterator[Report]:
     bugs = [entry for entry in EXPLANATIONS.values() if not entry.needs_lab]
     with ThreadPoolExecutor(cpu_count()) as pool:
         alarm = pool.submit(prove, build, EXPLANATIONS["race"], wrong=False)
-        misses = pool.map(lambda bug: prove(build, bug, wrong=True), bugs)
-        for bug, miss in zip(bugs, misses, strict=True):
+        trials = {bug.code: pool.submit(prove, build, bug, wrong=True) for bug in bugs}
+        for lab in labs:
+            trials |= {code: pool.submit(prove_in_lab, build, lab, code) for code in LAB_BUGS}
+        for code, trial in trials.items():
+            miss = trial.result()
             text = f"missed a known bug; {miss}" if miss else "found in a known bug"
-            yield Report(bug.code, FAILED if miss else OK, text)
+            yield Report(code, FAILED if miss else OK, text)
         problem = alarm.result()
     yield Report("false alarms", FAILED if problem else OK, problem or "none in a right program")
 

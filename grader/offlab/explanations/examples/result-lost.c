@@ -1,5 +1,5 @@
 int main(void) {
-  int count[1000] = {0};
+  static int count[1000];
 #ifdef WRONG
 #pragma omp target teams distribute parallel for map(to : count)
 #else

@@ -6,6 +6,6 @@ int main(void) {
 #else
   for (int i = 0; i < 1000; i++)
 #endif
-    square[i] = i * i;
+    square[i] += i * i;
   return square[999] != 999 * 999;
 }
