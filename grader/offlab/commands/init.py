@@ -54,7 +54,8 @@ def _course_files(ws: Workspace) -> Iterator[tuple[Path, bytes]]:
     yield Path("README.md"), README.encode()
     yield Path(".gitignore"), IGNORED.encode()
     # The class's site.toml stays in the installation, where a change reaches everyone.
-    for pattern in ("course.toml", "docs/**/*", "slurm/local-cluster", "slurm/profiles/*"):
+    slurm = ("slurm/local-cluster", "slurm/profiles/*")
+    for pattern in ("course.toml", "docs/**/*", "examples/**/*", "labs/*/*/**/*", *slurm):
         for path in filter(Path.is_file, ws.source_dir.glob(pattern)):
             yield path.relative_to(ws.source_dir), path.read_bytes()
 

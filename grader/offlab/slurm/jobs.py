@@ -113,8 +113,11 @@ class Job:
         if own and not self.record.job_id:
             self.record.job_id = own[0].job_id
         unfinished = self.unfinished
-        endings = {str(e.index): e.state for e in own if not e.active and e.index in unfinished}
-        self.record.endings |= endings
+        for element in own:
+            if not element.active and element.index in unfinished:
+                # A job that its node's daemon killed shows as FAILED, like one that exits with 1.
+                killed = element.state == "FAILED" and _state_in_log(self.log_tail(element.index))
+                self.record.endings[str(element.index)] = killed or element.state
         active = [element for element in own if element.active]
         if not active:
             self._close()

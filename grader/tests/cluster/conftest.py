@@ -32,7 +32,7 @@ class Cluster:
         self.run(LOCAL_CLUSTER, "--restart-slurmd")
 
     @staticmethod
-    def until(condition, seconds=300):
+    def until(condition, seconds=120):
         deadline = time.monotonic() + seconds
         while not (value := condition()):
             assert time.monotonic() < deadline, "it never happened"
