@@ -8,7 +8,7 @@ from pathlib import Path
 from offlab.build import Build
 from offlab.errors import OfflabError
 from offlab.explanations import Explanation
-from offlab.judge import JudgeOptions, first_error, run_judge
+from offlab.judge import JudgeOptions, run_judge
 from offlab.labs import Lab
 
 # Only the example that never ends has to wait for its limit.
@@ -32,8 +32,8 @@ def prove_in_lab(build: Build, lab: Lab, code: str) -> str | None:
             result = run_judge(build, lab, path, JudgeOptions(device="cpu", timing=False))
         except OfflabError as error:
             return str(error)
-    found = (first_error(result) or {}).get("code", "nothing")
-    return None if found == code else result.get("reason") or f"it found {found}"
+    found = [finding["code"] for finding in result["findings"]]
+    return None if code in found else result.get("reason") or f"it found {found or 'nothing'}"
 
 
 def prove(build: Build, explanation: Explanation, *, wrong: bool) -> str | None:
