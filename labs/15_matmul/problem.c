@@ -69,7 +69,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 3, 67, 2},
               {OFFLAB_SMALL, 9, 11, 67},
               {OFFLAB_SPREAD, 389, 47, 7},
-              {OFFLAB_LARGE, 256, 256, 64}, // modest: barriers among many threads are slow on a CPU
+              {OFFLAB_LARGE, 256, 256, 128},
               {OFFLAB_LARGE, 131, 133, 35},
               {OFFLAB_GPU, 2048, 2048, 2048},
               {OFFLAB_BENCH, 4096, 4096, 4096}},
