@@ -64,7 +64,7 @@ class Runner:
             with locks.machine(self.store.root, alone=task.alone):
                 outcome = Outcome(self._perform(task))
         except (OfflabError, OSError) as error:
-            outcome = Outcome(fault=str(error))
+            outcome = Outcome(fault=" ".join(str(error).split()))
         if not self.stopping.is_set():
             tasks.save_outcome(self.store, task_id, outcome)
         return outcome

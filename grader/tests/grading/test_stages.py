@@ -7,6 +7,8 @@ import pytest
 from grading_support import grades, saxpy_source, wait_until, write_class
 
 from offlab.grading import engine, locks, tasks
+from offlab.grading.course import Course, Limits
+from offlab.grading.running import Runner
 from offlab.grading.tasks import Outcome
 
 PASSED = {
@@ -89,6 +91,15 @@ def test_a_damaged_outcome_or_a_new_seed_means_checking_again(plan):
     assert engine.todo(plan(seed=2)) not in ([], [task])
     (store.root / "state/outcomes" / f"{task.id}.json").write_text('{"format": 1, "resu')
     assert engine.todo(plan(seed=1)) == [task]
+
+
+def test_limits_under_which_the_solution_fails_are_the_machines_fault(plan, workspace):
+    store = plan()
+    store.course = Course(limits=Limits(timeout=1e-6))  # less than course.toml would accept
+    complete(store, tasks.CHECK, TIMED_OUT)
+    (task,) = engine.todo(store)
+    assert "even the lab's own solution fails" in Runner(store, workspace).run(task.id).fault
+    assert cell(store) == "not graded"
 
 
 def waits_for(first, second, lock_file):
