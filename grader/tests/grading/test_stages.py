@@ -7,7 +7,7 @@ import pytest
 from grading_support import grades, saxpy_source, wait_until, write_class
 
 from offlab.grading import engine, locks, tasks
-from offlab.grading.course import Course, Limits
+from offlab.grading.course import Limits
 from offlab.grading.running import Runner
 from offlab.grading.tasks import Outcome
 
@@ -93,12 +93,14 @@ def test_a_damaged_outcome_or_a_new_seed_means_checking_again(plan):
     assert engine.todo(plan(seed=1)) == [task]
 
 
-def test_limits_under_which_the_solution_fails_are_the_machines_fault(plan, workspace):
+def test_a_compiler_that_fails_the_solution_too_is_the_machines_fault(plan, workspace, monkeypatch):
     store = plan()
-    store.course = Course(limits=Limits(timeout=1e-6))  # less than course.toml would accept
-    complete(store, tasks.CHECK, TIMED_OUT)
-    (task,) = engine.todo(store)
-    assert "even the lab's own solution fails" in Runner(store, workspace).run(task.id).fault
+    runner = Runner(store, workspace)
+    starved = dataclasses.replace(runner.sandbox(gpu=False), limits=Limits(memory_mb=1))
+    monkeypatch.setattr(runner, "sandbox", lambda gpu: starved)
+    while ready := engine.todo(store):
+        outcome = runner.run(ready[0].id)
+    assert "even the lab's own solution fails" in outcome.fault
     assert cell(store) == "not graded"
 
 
