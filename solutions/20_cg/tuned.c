@@ -75,7 +75,7 @@ static void reduce_residual(int n, double before, const double *q, double *r, Su
     for (int lane = 0; lane < THREADS; lane++) {
       double alpha = before / sums->pq, value[PER_THREAD];
       for (int k = 0, i = first + lane; k < PER_THREAD; k++, i += THREADS)
-        value[k] = r[i < n ? i : first] - alpha * q[i < n ? i : first];
+        value[k] = i < n ? r[i] - alpha * q[i] : 0;
       for (int k = 0, i = first + lane; k < PER_THREAD; k++, i += THREADS)
         if (i < n) {
           r[i] = value[k];
