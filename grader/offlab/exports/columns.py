@@ -123,7 +123,8 @@ def _labs_of_worksheet(rows: list[Entry], selection: Selection) -> list[LabInfo]
     votes: Counter[str] = Counter()
     for result in selection.results:
         for lab_id, answer in result.student.answers.items():
-            if number := re.search(r"_(\d+)_assignsubmission_", answer.upload):
+            number = re.search(r"_(\d+)_assignsubmission_", answer.upload)
+            if number and not answer.untouched:
                 votes[lab_id] += 1 if number[1] in numbers else -1
     if labs := [lab for lab in selection.labs if votes[lab.id] > 0]:
         return labs

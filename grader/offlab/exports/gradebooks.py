@@ -97,7 +97,7 @@ def _fill(table: Table, rows: list[Entry], selection: Selection, columns: list[C
     placed, matched = {lab.id for column in columns for lab in column.labs}, set(matches.values())
     absent = [r.student for j, r in enumerate(results) if j not in matched]
     remarks += about(
-        "Labs with no column", [lab.id for lab in selection.labs if lab.id not in placed]
+        "Labs that are not in this file", [lab.id for lab in selection.labs if lab.id not in placed]
     )
     remarks += about(
         "In the gradebook but not in the results, so left as it was",

@@ -15,7 +15,7 @@ from offlab.student.answers import pristine_skeleton
 from offlab.workspace import PACKAGE, Workspace
 
 ENGINE = ("offlab", "pyproject.toml", "CMakeLists.txt", "common")
-COMFORTS = ("docs", "slurm", ".devcontainer", ".gitignore", ".clang-format", "LICENSE")
+COMFORTS = ("docs", "examples", "slurm", ".devcontainer", ".gitignore", ".clang-format", "LICENSE")
 
 _SKIPPED_FOLDERS = {"tests", "__pycache__", "solutions", "right", "wrong"}
 _LEFTOVER = re.compile(r"^[.#]|~$|\.(bak|orig|rej|swp|old|o|so|a|out|pyc|patch|diff|zip|gz)$")

@@ -47,15 +47,16 @@ def read_skeletons(labs: Sequence[Wanted]) -> dict[str, str]:
 def _list_download(path: Path, stack: ExitStack) -> list[File]:
     budget = Budget(files.MAX_DOWNLOAD_TAR_BYTES, files.MAX_DOWNLOAD_FILES)
     try:
-        if not path.is_dir():
-            return files.list_archive(stack.enter_context(path.open("rb")), budget)
-        listing = list(itertools.islice(files.list_folder(path), budget.max_files + 1))
-        budget.spend(files=len(listing))
+        if path.is_dir():
+            listing = list(itertools.islice(files.list_folder(path), budget.max_files + 1))
+            budget.spend(files=len(listing))
+        else:
+            listing = files.list_archive(stack.enter_context(path.open("rb")), budget)
     except OSError as error:
-        raise OfflabError(f"cannot read {path}: {error.strerror}") from error
+        raise OfflabError(printable(f"cannot read {error.filename}: {error.strerror}")) from error
     except UnreadableError as error:
         raise OfflabError(f"cannot use {path}: {error}") from error
-    return listing
+    return [replace(file, source=path) for file in listing]
 
 
 def _unwrap(listing: list[File], lab_ids: list[str], in_archive: bool) -> list[File]:
@@ -78,7 +79,7 @@ def _is_another_download(file: File) -> bool:
     if len(file.parts) > 1 or not file.name.lower().endswith(".zip") or not file.opener:
         return False
     try:
-        with file.opener() as stream:
+        with file.open() as stream:
             inside = files.list_archive(stream, Budget())
     except UnreadableError:
         return False

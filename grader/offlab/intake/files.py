@@ -16,12 +16,14 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
-from offlab.intake.text import decode_name
+from offlab.errors import OfflabError
+from offlab.intake.text import decode_name, printable
 
 MIB = 2**20
 MAX_ANSWER_BYTES = 1 * MIB
@@ -43,6 +45,8 @@ _DAMAGE = (
     OSError, EOFError, ValueError, RuntimeError, OverflowError, struct.error,
     zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError,
 )  # fmt: skip
+_LONGEST_PATH = 3800  # with one more name, what Linux can still open
+_TOO_DEEP = f"its path is over {MAX_DEPTH} folders deep, or has too long a name"
 _LINK = "it is a link, and links are never followed"
 
 
@@ -56,6 +60,8 @@ class File:
     opener: Callable[[], IO[bytes]] | None = None
     problem: str = ""
     """Why it has no opener, unless it only stands for a folder that was not entered."""
+    source: Path | None = None
+    """The download that it lies in directly. A failure to read it is then not the student's."""
 
     @property
     def name(self) -> str:
@@ -65,14 +71,21 @@ class File:
     def path(self) -> str:
         return "/".join(self.parts)
 
-    def read(self, limit: int) -> bytes:
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
         if self.opener is None:
             raise UnreadableError(self.problem or "it is a folder")
         try:
             with self.opener() as stream:
-                data = stream.read(limit + 1)
+                yield stream
         except _DAMAGE as error:
+            if self.source:
+                raise OfflabError(printable(f"cannot read {self.source}: {error}")) from error
             raise UnreadableError(f"it cannot be read: {error}") from error
+
+    def read(self, limit: int) -> bytes:
+        with self.open() as stream:
+            data = stream.read(limit + 1)
         if len(data) > limit:
             raise UnreadableError(f"it is over the size limit of {-(-limit // MIB)} MiB")
         return data
@@ -137,15 +150,12 @@ def _visit(entry: os.DirEntry[str], parts: tuple[str, ...]) -> Iterator[File]:
         yield File(parts, problem="it is not a regular file")
     elif _is_tool_folder(entry.name):
         yield File((*parts, ""))
-    elif len(parts) > MAX_DEPTH:
-        yield File(parts, problem=f"it is over the limit of {MAX_DEPTH} folders deep")
+    elif len(parts) > MAX_DEPTH or len(os.fsencode(entry.path)) > _LONGEST_PATH:
+        yield File(parts, problem=_TOO_DEEP)
     else:
         if len(parts) == 1:
             yield File((*parts, ""))  # so that an empty folder is still a student
-        try:
-            yield from _walk(entry.path, parts)
-        except OSError as error:
-            yield File((*parts, "*"), problem=f"the folder cannot be read: {error.strerror}")
+        yield from _walk(entry.path, parts)
 
 
 def list_folder(folder: Path) -> Iterator[File]:
@@ -157,7 +167,7 @@ def _member(name: str, opener: Callable[[], IO[bytes]] | None, problem: str) -> 
     parts = tuple(part for part in re.split(r"[/\\]", decode_name(name)) if part not in ("", "."))
     if len(parts) > MAX_DEPTH or any(len(part) > MAX_NAME for part in parts):
         start = tuple(part[:MAX_NAME] for part in parts[:2] if part != "..") or ("?",)
-        yield File(start, problem=f"its path is over {MAX_DEPTH} deep, or has too long a name")
+        yield File(start, problem=_TOO_DEEP)
     elif ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
         yield File((decode_name(name),), problem="its path leads outside the archive")
     elif parts and not any(map(_is_litter, parts)):
@@ -236,14 +246,10 @@ def list_archive(stream: IO[bytes], budget: Budget) -> list[File]:
 
 
 def _inside(file: File, budget: Budget, depth: int) -> list[File]:
-    assert file.opener
     if depth == MAX_NESTING:
         raise UnreadableError(f"it is over the limit of {MAX_NESTING} archives inside one another")
-    try:
-        with file.opener() as stream:
-            data = budget.read(stream)
-    except _DAMAGE as error:
-        raise UnreadableError(f"it cannot be read: {error}") from error
+    with file.open() as stream:
+        data = budget.read(stream)
     members = list_archive(io.BytesIO(data), budget)
     if not members:
         raise UnreadableError("the archive is empty")

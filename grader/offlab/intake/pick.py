@@ -9,6 +9,7 @@ from offlab.intake.files import MAX_ANSWER_BYTES, Budget, File, UnreadableError,
 from offlab.intake.model import Answer, Student, Unclaimed
 from offlab.intake.owners import Upload
 from offlab.intake.text import NotTextError, Source, decode_source, decode_text
+from offlab.labs import FOLDER_NAME
 
 EXACT, RESPELLED, MENTIONED, INCLUDED = range(4)
 
@@ -146,7 +147,9 @@ class _Picker:
         worked = [lab for lab, answer in self.student.answers.items() if not answer.untouched]
         for upload in sorted(self.uploads, key=lambda u: (-u.order, len(u.file.name))):
             file = upload.file
-            if not _WRITTEN.fullmatch(file.name.lower()):
+            folder = FOLDER_NAME.fullmatch("".join(file.parts[-2:-1]))
+            other_lab = folder and folder[2] not in self.skeletons
+            if other_lab or not _WRITTEN.fullmatch(file.name.lower()):
                 continue
             named = (
                 lab for part in file.parts[::-1] for lab in self.skeletons if _mentions(part, lab)
@@ -165,7 +168,7 @@ class _Picker:
 
     def may_hide_an_answer(self, file: File) -> bool:
         lacking = [lab for lab in self.skeletons if lab not in self.student.answers]
-        if re.search(r"\.(zip|tar|t?gz|t?bz2?|t?xz|rar|7z)$|^\*$", file.name.lower()):
+        if re.search(r"\.(zip|tar|t?gz|t?bz2?|t?xz|rar|7z)$", file.name.lower()):
             return True
         named = any(_mentions(file.name, lab) for lab in lacking) and not file.name.endswith(".h")
         return named or bool(file.problem and (file.name.lower().endswith(".c") or lacking))

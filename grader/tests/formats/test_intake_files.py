@@ -177,6 +177,15 @@ def test_written_answers_go_to_their_lab(take):
     own = {"saxpy.c": WORK, "dot.c": "int d;", "04_dot/Answers.md": "a\r\n", "answers.md": "b"}
     assert one(take, own).written == {"dot": "a\n", "": "b"}
     assert one(take, {"saxpy.c": WORK, "answers-1.md": "c"}).written == {"saxpy": "c"}
+    assert one(take, {"saxpy.c": WORK, "06_jacobi/answers.md": "d"}).written == {}
+
+
+def test_a_damaged_download_stops_the_run_and_is_nobodys_zero(take, tmp_path):
+    with zipfile.ZipFile(tmp_path / "d.zip", "w") as archive:
+        archive.writestr("ann_1_2_saxpy.c", WORK)
+    (tmp_path / "d.zip").write_bytes((tmp_path / "d.zip").read_bytes().replace(b"work", b"w0rk"))
+    with pytest.raises(OfflabError, match=r"Bad CRC.*ann_1_2_saxpy"):
+        take(tmp_path / "d.zip")
 
 
 @pytest.mark.parametrize(
