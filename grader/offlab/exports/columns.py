@@ -73,7 +73,10 @@ def _asked_for(table: Table, selection: Selection, request: str) -> Column:
 def _by_title(table: Table, selection: Selection) -> list[Column]:
     titles = {i: match[1] for i, match in _assignments(table).items()}
     columns: dict[int, list[LabInfo]] = {}
-    for lab in selection.labs:
+    answers = (item for result in selection.results for item in result.student.answers.items())
+    # A clone holds the skeletons of labs that are not due yet, and they must not go out as zeros.
+    begun = {lab_id for lab_id, answer in answers if not answer.untouched}
+    for lab in (lab for lab in selection.labs if selection.chosen or lab.id in begun):
         word = re.compile(rf"(?<![a-z])({re.escape(lab.id)}|{re.escape(lab.title)})(?![a-z])", re.I)
         exact = [i for i, title in titles.items() if key(title) in (key(lab.id), key(lab.title))]
         found = exact or [i for i, title in titles.items() if word.search(title)]
@@ -86,7 +89,7 @@ def _by_title(table: Table, selection: Selection) -> list[Column]:
             columns.setdefault(index, []).append(lab)
     if not columns:
         raise OfflabError(
-            f"{table.path}: no assignment is named after a lab. Its assignments: "
+            f"{table.path}: no assignment is named after a lab that was done. Its assignments: "
             f"{_choices(table)}. Choose with --column 'TITLE={selection.labs[0].id}'."
         )
     return [Column(index, labs) for index, labs in columns.items()]

@@ -117,6 +117,13 @@ def test_what_canvas_cannot_read_is_put_right(export, encoding):
     assert export(canvas_class(), "canvas", gradebook=book)[0].decode() == AFTER
 
 
+def test_a_lab_that_nobody_has_begun_is_exported_only_if_it_is_named(export):
+    ann = graded("11", "Ann", ["canvas:11"], saxpy=PASSED, matmul=failed("not-offloaded"))
+    ann.student.answers["matmul"].untouched = True
+    for args, cell in (((), ""), (("--labs", "matmul"), "0")):
+        assert cells(export([ann], "canvas", *args, gradebook=BEFORE)[0])[3][7] == cell
+
+
 def test_a_sum_is_written_only_when_all_its_parts_are_final(export):
     data, _ = export(canvas_class(), "canvas", "--column", "quiz=saxpy,matmul", gradebook=BEFORE)
     assert [row[5] for row in cells(data)[3:]] == ["5", "", "", "0", ""]

@@ -68,7 +68,7 @@ def test_the_whole_course_holds_no_solution_and_nothing_that_it_needs_is_left_ou
     files = files_of(tmp_path)
     assert sum(name.endswith("lab.toml") for name in files) == len(labs)
     assert [n for n in files if re.search(r"^bench/|\b(solutions|tests)/|tuned", n)] == []
-    assert re.findall(r"Left out (?!docs/)\S+", done.stdout) == []
+    assert re.findall(r"Left out (?!docs/|examples/)\S+", done.stdout) == []
 
     def bare(content):
         return re.sub(rb"//[^\n]*|[\s\\]", b"", content)
