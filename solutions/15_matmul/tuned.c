@@ -142,8 +142,8 @@ void matmul(int m, int n, int k, const float *a, const float *b, float *c) {
 
 #pragma omp target data map(to : a[0 : (size_t)m * k], b[0 : (size_t)k * n])                       \
     map(from : c[0 : (size_t)m * n])
-  if (down * across < 4) {
-    // So few tiles would leave nearly all of the device idle.
+  if (down * across == 1) {
+    // A single tile would leave nearly all of the device idle.
 #pragma omp target teams distribute parallel for collapse(2)
     for (int i = 0; i < m; i++)
       for (int j = 0; j < n; j++)
