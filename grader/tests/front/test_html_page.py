@@ -11,7 +11,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from offlab.exam.cases import collect
 from offlab.pictures.charts import roofline
 from offlab.pictures.images import MARK, mark_wrong
 from offlab.pictures.units import quantity
@@ -58,10 +57,11 @@ def test_a_pass_shows_three_charts_labelled_with_their_device(view):
 
 
 def test_a_wrong_picture_is_marked_and_the_students_text_stays_text(view, labs, tmp_path):
-    cases, _ = collect(labs["blur"], set())
-    wrong = next(case for case in cases if case.expected.code == "wrong-result")
     path = tmp_path / "<b>mine.c"
-    shutil.copyfile(wrong.path, path)
+    # The last row is taken for the one above it, so only the bottom of the picture is wrong.
+    path.write_text(
+        labs["blur"].solution.read_text().replace("i + di, rows", "i + di, rows - 1 + (rows == 1)")
+    )
     page = view("blur", "--file", path)
     assert any("Wrong pixels" in alt for alt in page["drawn"])
     assert "<b>mine.c" in page["text"]
