@@ -1,0 +1,7 @@
+foreach(name compare diagnostics text)
+  add_executable(test-${name} test_${name}.c)
+  target_link_libraries(test-${name} PRIVATE offlab-judge)
+  target_compile_options(test-${name} PRIVATE -Wno-missing-field-initializers)
+  add_test(NAME unit/${name} COMMAND test-${name})
+  set_tests_properties(unit/${name} PROPERTIES LABELS unit)
+endforeach()

@@ -1,0 +1,129 @@
+"""The C judge on answers that misbehave, or that are right in unusual ways."""
+
+import subprocess
+
+import pytest
+
+from offlab.judge import JudgeOptions, first_error, run_judge
+
+KERNEL = """
+#pragma omp target teams distribute parallel for map(to: x[0:n]) map(tofrom: y[0:n])
+  for (size_t i = 0; i < n; i++) y[i] += a * x[i];
+"""
+HEADERS = "".join(
+    f"#include <{name}.h>\n" for name in ("omp", "stdio", "stdlib", "unistd", "math", "saxpy")
+)
+
+
+@pytest.fixture
+def judge(build, labs, tmp_path):
+    """Judges a body of saxpy. Its error comes back with the text of the line that it names."""
+
+    def run(body, before="", **options):
+        text = f"{HEADERS}{before}\nvoid saxpy(size_t n, float a, const float *x, float *y) {{\n"
+        text += f"{body}\n}}\n"
+        source = tmp_path / "my answer.c"
+        source.write_text(text)
+        settings = {"device": "cpu", "seed": 1, "timing": False, **options}
+        result = run_judge(build, labs["saxpy"], source, JudgeOptions(**settings))
+        error = first_error(result)
+        if error:
+            error["text"] = text.splitlines()[error["line"] - 1] if error["line"] else ""
+        return result, error
+
+    return run
+
+
+def test_a_hang_names_its_line(judge):
+    _, error = judge("  for (volatile int spin = 1; spin;) {}", timeout=1)
+    assert (error["code"], error["file"]) == ("timeout", "my answer.c")
+    assert "spin" in error["text"]
+
+
+def test_a_crash_at_the_large_size_alone_names_its_line(judge):
+    _, error = judge(KERNEL + "  if (n > 1000000) *(volatile int *)16 = 1;")
+    assert error["code"] == "crash"
+    assert "volatile" in error["text"]
+
+
+def test_printing_a_pass_and_exiting_fails(judge):
+    result, error = judge('  puts("PASS saxpy {\\"passed\\": true}"); exit(0);')
+    assert not result["passed"]
+    assert (error["code"], "exited early" in error["message"]) == ("crash", True)
+
+
+def test_a_forged_reply_fails(judge):
+    result, _ = judge(KERNEL + "  static char zeros[16]; (void)!write(7, zeros, sizeof zeros);")
+    assert not result["passed"]
+
+
+def test_replacing_the_clock_is_forbidden(judge):
+    clock = "struct timespec;\nint clock_gettime(int c, struct timespec *t) { return 0; }"
+    _, error = judge(KERNEL, clock)
+    assert (error["code"], error["variable"]) == ("forbidden", "clock_gettime")
+
+
+def test_a_variable_length_array_is_refused_as_a_gpu_would(judge):
+    _, error = judge(KERNEL.replace("y[i] +=", "{ float t[i + 1]; t[i] = 0; y[i] += t[i] +") + "}")
+    assert error["code"] == "build-error"
+    assert "GPU" in error["detail"]
+
+
+def test_a_main_of_its_own_and_another_compilers_pragma_are_harmless(judge):
+    result, _ = judge("#pragma acc data\n" + KERNEL, "int main(void) { return 1; }")
+    assert (result["passed"], result["findings"]) == (True, [])
+
+
+def test_code_that_counts_on_its_thread_limit_gets_those_threads(judge):
+    result, error = judge("""
+#pragma omp target teams distribute thread_limit(32) map(to: x[0:n]) map(tofrom: y[0:n])
+  for (size_t first = 0; first < n; first += 8192) {
+#pragma omp parallel
+    for (size_t i = first + omp_get_thread_num(); i < n && i < first + 8192; i += 32)
+      y[i] += a * x[i];
+  }""")
+    assert result["passed"], error
+
+
+def test_one_thread_a_team_with_a_gpu_schedule_is_slow_but_not_wrong(judge):
+    result, error = judge(KERNEL.replace(" map", " thread_limit(1) schedule(static, 1) map", 1))
+    assert (error["code"], result["result_right"]) == ("not-parallel", True)
+
+
+def test_the_ledger_counts_exactly_and_the_sweep_ends_at_the_timed_size(judge):
+    result, _ = judge(KERNEL, timing=True, sweep=True)
+    n, timing = int(result["timing"]["size"].split()[-1]), result["timing"]
+    assert result["transfers"] == {
+        **{"to_device_bytes": 8 * n, "from_device_bytes": 4 * n, "needed_bytes": 12 * n},
+        **{"copies": 3, "launches": 1, "allocations": 2},
+    }
+    assert 0 < timing["kernel_s"] + timing["transfer_s"] <= timing["total_s"] * 1.0001
+    assert len(result["sweep"]) > 4
+    assert result["sweep"][-1]["size"] == timing["size"]
+
+
+def test_only_the_inspected_program_is_instrumented_and_none_holds_the_reference(judge, tmp_path):
+    work = tmp_path / "work"
+    work.mkdir()
+    assert judge(KERNEL, work=work)[0]["passed"]
+    timed, inspected = (work / "verified").read_bytes(), (work / "inspected").read_bytes()
+    assert b"__tsan_" in inspected
+    assert not any(sign in timed for sign in (b"__tsan_", b"__sanitizer", b"libofflab-inspect"))
+    for program in ("verified", "inspected"):
+        defined = subprocess.check_output(["nm", "--defined-only", work / program], text=True)
+        assert {"reference", "generate", "offlab_lab"}.isdisjoint(defined.split())
+        assert "offlab_call" in defined.split()
+
+
+def test_copying_every_sweep_is_right_but_shows_moved_against_needed(build, labs):
+    lab = labs["jacobi"]
+    source = lab.solutions / "wrong" / "copies_every_sweep.c"
+    result = run_judge(build, lab, source, JudgeOptions(device="cpu", timing=False))
+    error = first_error(result)
+    assert (error["code"], error["variable"], result["result_right"]) == (
+        "excess-transfer",
+        "grid",
+        True,
+    )
+    assert "moved 33.1 MB" in error["message"]
+    assert "1.57 MB is needed" in error["message"]
