@@ -1,7 +1,7 @@
 # The shared runtime. What goes under OFFLAB_RUNTIME_DIR is linked with students' code.
 set(lib "${OFFLAB_RUNTIME_DIR}/lib")
 file(MAKE_DIRECTORY "${lib}")
-configure_file(include/offlab/library.h "${OFFLAB_RUNTIME_DIR}/include/offlab/" COPYONLY)
+configure_file(include/offlab/library.h "${OFFLAB_RUNTIME_DIR}/include/offlab/library.h" COPYONLY)
 
 add_subdirectory(base)
 add_subdirectory(cpu_device)

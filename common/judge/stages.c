@@ -62,6 +62,7 @@ static void try_size(OfflabCheck *check, Evidence *e, OfflabSession *session, Of
   session->request.rules = (OfflabInspectRules){.judge_spread = size.use == OFFLAB_SPREAD,
                                                 .requires = offlab_lab.requires,
                                                 .waives = offlab_lab.waives};
+  session->request.shape.budget = trial.solved.budget;
   session->request.shape.bytes = trial.solved.bytes;
   session->request.shape.flops = trial.solved.flops;
   offlab_trial_call(check, &trial, session);

@@ -16,7 +16,8 @@ int jacobi(int rows, int cols, double *grid, double *scratch, double tol, int ma
         scratch[i] = 0.25 * (grid[i - cols] + grid[i + cols] + grid[i - 1] + grid[i + 1]);
         change = fmax(change, fabs(scratch[i] - grid[i]));
       }
-#pragma omp target teams distribute parallel for
+#pragma omp target
+#pragma omp teams distribute parallel for
     for (int r = 1; r < rows - 1; r++)
       for (c = 1; c < cols - 1; c++) // expect: race
         grid[r * cols + c] = scratch[r * cols + c];

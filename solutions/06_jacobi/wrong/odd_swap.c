@@ -16,8 +16,8 @@ int jacobi(int rows, int cols, double *grid, double *scratch, double tol, int ma
       for (int r = 1; r < rows - 1; r++)
         for (int c = 1; c < cols - 1; c++) {
           int i = r * cols + c;
-          scratch[i] = 0.25 * (grid[i - cols] + grid[i + cols] + grid[i - 1] +
-                               grid[i + 1]); // expect: result-lost
+          // expect-below: result-lost
+          scratch[i] = 0.25 * (grid[i - cols] + grid[i + cols] + grid[i - 1] + grid[i + 1]);
           change = fmax(change, fabs(scratch[i] - grid[i]));
         }
       double *swap = grid;
