@@ -1,12 +1,6 @@
 #include "saxpy.h"
 #include <openacc.h>
 
-static void saxpy(int n, float a, const float *x, float *y) {
-#pragma acc parallel loop gang vector copyin(x[0 : n]) copy(y[0 : n])
-  for (int i = 0; i < n; i++)
-    y[i] = a * x[i] + y[i];
-}
-
 int main(void) {
   static float x[N], y[N];
   int on_host = 1;
@@ -14,6 +8,8 @@ int main(void) {
   on_host = acc_on_device(acc_device_host);
 
   fill(x, y);
-  saxpy(N, A, x, y);
+#pragma acc parallel loop gang vector copyin(x) copy(y)
+  for (int i = 0; i < N; i++)
+    y[i] = A * x[i] + y[i];
   return report(y, on_host ? "the host" : "an offload device");
 }

@@ -45,15 +45,14 @@ def test_missing_compilers_are_named():
 
 
 @pytest.mark.skipif(not shutil.which("gcc"), reason="needs GCC")
-def test_a_wrong_program_fails(tmp_path):
-    for folder in ("examples", "labs/19_port/original"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
+def test_a_wrong_program_fails_and_an_absent_one_is_skipped(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     source = tmp_path / "examples/saxpy_openacc.c"
-    source.write_text(source.read_text().replace("i < n", "i < n - 1"))
+    source.write_text(source.read_text().replace("i < N", "i < N - 1"))
     done, rows = run("openacc", root=tmp_path)
     assert done.returncode == 1
     assert rows["examples/saxpy_openacc.c"][0] == "FAILED"
-    assert rows["labs/19_port/original/power.c"][0] == "ok"
+    assert rows["labs/19_port/original/power.c"] == ("skipped", "not in this copy of the course")
 
 
 def test_an_unknown_model_is_refused():

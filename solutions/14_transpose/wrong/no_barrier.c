@@ -20,14 +20,14 @@ void transpose(int rows, int cols, const double *in, double *out) {
       for (int y = 0; y < TILE; y++)
         for (int x = 0; x < TILE; x++)
           if (top + y < rows && left + x < cols)
-            tile[y][x] = in[(size_t)(top + y) * cols + left + x]; // expect: race
+            tile[y][x] = in[(size_t)(top + y) * cols + left + x];
 
       // Neighbouring threads write neighbours in a row of `out`.
 #pragma omp for collapse(2) schedule(static, 1)
       for (int x = 0; x < TILE; x++)
         for (int y = 0; y < TILE; y++)
           if (top + y < rows && left + x < cols)
-            out[(size_t)(left + x) * rows + top + y] = tile[y][x];
+            out[(size_t)(left + x) * rows + top + y] = tile[y][x]; // expect: race
     }
   }
 }

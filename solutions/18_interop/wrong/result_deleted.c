@@ -18,9 +18,9 @@ void network(int batch, int features, int neurons, const float *x, const float *
   for (int e = 0; e < cells; e++)
     hidden[e] = hidden[e] > -bias[e % neurons] ? hidden[e] + bias[e % neurons] : 0;
 #pragma omp taskwait
+  // expect-below: result-lost
   blas_sgemm(BLAS_FP32, batch, features, neurons, on_device(hidden), on_device(w2), on_device(y));
 
-// expect-below: result-lost
 #pragma omp target exit data map(delete : y[0 : samples])                                          \
     map(release : x[0 : samples], w1[0 : weights], w2[0 : weights], hidden[0 : cells])
 }

@@ -16,9 +16,8 @@ double power(int n, int steps, const double *a, double *v, double *w) {
     }
 #pragma omp target teams distribute parallel for
     for (int i = 0; i < n; i++)
-      v[i] = w[i] / norm;
+      v[i] = w[i] / norm; // expect: result-lost
   }
-// expect-below: result-lost
 #pragma omp target exit data map(release : a[0 : (size_t)n * n], v[0 : n], w[0 : n])
   return norm;
 }

@@ -19,8 +19,8 @@ static void multiply(int n, const int *row_start, const int *col, const double *
 
 static double dot(int n, const double *u, const double *v) {
   double sum = 0;
-// expect-below: result-lost
 #pragma omp target
+// expect-below: result-lost
 #pragma omp teams distribute parallel for reduction(+ : sum)
   for (int i = 0; i < n; i++)
     sum += u[i] * v[i];
