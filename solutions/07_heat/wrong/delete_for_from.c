@@ -8,7 +8,7 @@ static void step(int rows, int cols, float alpha, const float *now, float *next)
     for (int j = 1; j < cols - 1; j++) {
       size_t at = (size_t)i * cols + j;
       float around = now[at - cols] + now[at + cols] + now[at - 1] + now[at + 1];
-      next[at] = now[at] + alpha * (around - 4 * now[at]);
+      next[at] = now[at] + alpha * (around - 4 * now[at]); // expect: result-lost
     }
   }
 }
@@ -37,6 +37,5 @@ void heat_peek(Plate *plate, int row) {
 void heat_close(Plate *plate) {
   float *now = plate->now, *next = plate->next;
   size_t n = (size_t)plate->rows * plate->cols;
-// expect-below: result-lost
 #pragma omp target exit data map(delete : now[0 : n], next[0 : n])
 }

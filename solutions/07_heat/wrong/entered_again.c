@@ -1,5 +1,6 @@
 // Each heat_step raises the reference counts, so heat_close never gets them to zero and copies
 // nothing.
+// expect-anywhere: leaked-mapping
 #include "heat.h"
 
 // Both pointers point into mapped buffers, so the kernel gets their device addresses.
@@ -23,7 +24,6 @@ void heat_open(Plate *plate) {
 void heat_step(Plate *plate, int steps) {
   float *now = plate->now, *next = plate->next;
   size_t n = (size_t)plate->rows * plate->cols;
-// expect-below: leaked-mapping
 #pragma omp target enter data map(to : now[0 : n], next[0 : n])
   for (int s = 0; s < steps; s++) {
     float *newest = plate->next;

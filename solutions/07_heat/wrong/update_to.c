@@ -31,7 +31,7 @@ void heat_step(Plate *plate, int steps) {
 void heat_peek(Plate *plate, int row) {
   float *now = plate->now;
   size_t first = (size_t)row * plate->cols;
-// expect-below: stale-read
+// expect-below: result-lost
 #pragma omp target update to(now[first : plate->cols])
 }
 

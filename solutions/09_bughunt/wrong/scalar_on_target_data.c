@@ -12,8 +12,8 @@ void amplify(int n, int k, const float *x, float *y) {
 double correlate(int n, int k, const float *x) {
   double sum = 0;
 #pragma omp target data map(tofrom : sum)
-// expect-below: result-lost
 #pragma omp target map(to : x[0 : n])
+// expect-below: result-lost
 #pragma omp teams distribute parallel for reduction(+ : sum)
   for (int i = 0; i < n - k; i++)
     sum += (double)x[i] * x[i + k];

@@ -63,6 +63,7 @@ void smooth(int n, int k, float *y, float *scratch) {
     for (int step = 0; step < k; step++) {
 #pragma omp target teams distribute parallel for
       for (int i = 0; i < n; i++)
+        // expect-below: result-lost
         next[i] = (now[i > 0 ? i - 1 : i] + 2 * now[i] + now[i < n - 1 ? i + 1 : i]) / 4;
       float *newest = next;
       next = now;
@@ -71,5 +72,5 @@ void smooth(int n, int k, float *y, float *scratch) {
   }
   if (now != y)
     for (int i = 0; i < n; i++)
-      y[i] = now[i]; // expect: stale-read
+      y[i] = now[i];
 }

@@ -25,9 +25,8 @@ static void shrink(size_t n, const double *x, int teams, double *sums) {
           tree[leaf] += tree[leaf + half];
       }
       if (me == 0) {
-// expect-below: forbidden
 #pragma omp atomic update
-        sums[0] += tree[0];
+        sums[0] += tree[0]; // expect: forbidden
       }
     }
   }

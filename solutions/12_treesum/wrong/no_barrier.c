@@ -18,11 +18,11 @@ static void shrink(size_t n, const double *x, int teams, double *sums) {
         double sum = 0;
         for (size_t i = (size_t)team * LEAVES + leaf; i < n; i += (size_t)teams * LEAVES)
           sum += x[i];
-        tree[leaf] = sum;
+        tree[leaf] = sum; // expect: race
       }
       for (int half = LEAVES / 2; half > 0; half /= 2) {
         for (int leaf = me; leaf < half; leaf += threads)
-          tree[leaf] += tree[leaf + half]; // expect: race
+          tree[leaf] += tree[leaf + half];
       }
       if (me == 0) // it made the last addition itself, so it need not wait
         sums[team] = tree[0];
