@@ -68,6 +68,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 1, 5},
               {OFFLAB_SMALL, 5, 1},
               {OFFLAB_SMALL, 3, 4},
+              {OFFLAB_SMALL, 14, 12},
               {OFFLAB_SMALL, 17, 13},
               // Neither loop alone has enough iterations for both of these strips.
               {OFFLAB_SPREAD, 3, 1511},

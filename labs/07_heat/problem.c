@@ -111,6 +111,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 3, 3, 1},
               {OFFLAB_SMALL, 3, 7, 2},
               {OFFLAB_SMALL, 7, 4, 3},
+              {OFFLAB_SMALL, 12, 12, 3},
               {OFFLAB_SMALL, 13, 17, 8},
               {OFFLAB_SPREAD, 83, 61, 3},
               {OFFLAB_LARGE, 401, 601, 41},
