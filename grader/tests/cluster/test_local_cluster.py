@@ -31,7 +31,7 @@ def test_a_full_queue_is_explained_and_the_cluster_leaves_nothing(start_cluster,
     student = tmp_path / "class/student1"
     student.mkdir(parents=True)
     (student / "saxpy.c").write_text("int x;\n")
-    with start_cluster("MaxJobCount=2") as small:
+    with start_cluster("MaxJobCount=3") as small:
         small.run("sbatch", "--hold", "--wrap=true")
         small.run(
             "sbatch", f"--output={tmp_path}/log", f"--wrap=echo $$ >{tmp_path}/pid; exec sleep 600"
