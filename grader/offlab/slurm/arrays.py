@@ -78,7 +78,7 @@ class ClassRun:
             else:
                 found = {"usable": False, "problem": f"{job.title}: {self._why(job, 0)}"}
         if not found["usable"]:
-            warn(f"the jobs get no usable GPU, so speed marks stay pending: {found['problem']}")
+            warn(f"speed marks stay pending, because a job got no usable GPU: {found['problem']}")
         return bool(found["usable"])
 
     def _run_tasks(self, tasks: list[Task], *, gpu: bool) -> None:
@@ -118,7 +118,8 @@ class ClassRun:
         ]
         script = job_script(self.ws, self.profile, options, [kind, str(job.folder)])
         job.submit(script, options, self.profile)
-        what = f"{sum(map(len, job.record.work))} tasks in {size} job{'s' * (size > 1)}"
+        count = sum(map(len, job.record.work))
+        what = f"{count} task{'s' * (count > 1)}" + (f" in an array of {size}" if array else "")
         say(f"submitted {job.title}: {what if kind == 'grade' else 'looking for a GPU'}")
         return job
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from offlab.build import ensure_built
 from offlab.errors import OfflabError
 from offlab.grading import files
 from offlab.grading.course import load_course
 from offlab.judge import JudgeOptions
 from offlab.labs import Lab, select_labs
-from offlab.slurm import client, wording
+from offlab.slurm import client, node, wording
 from offlab.slurm.client import Element
 from offlab.slurm.jobs import Job, load_jobs
 from offlab.slurm.profile import Profile
@@ -77,15 +76,18 @@ def run_check(job: Job, _index: int) -> None:
     )
     done: list[Checked] = []
     try:
-        checker = Checker(ws, ensure_built(ws, labs), load_course(ws.root), options)
+        build, no_gpu = node.build_for_gpu(ws, labs)
+        if request.device == "gpu" and not build.has_gpu:
+            raise OfflabError(f"the job cannot use a GPU: {no_gpu}")
+        checker = Checker(ws, build, load_course(ws.root), options)
         print(REPORT_STARTS, flush=True)
         for lab in labs:
             done.append(_check_one(checker, lab, next((job.folder / lab.id).iterdir()), request))
         if len(done) > 1:
             print(*map(summary_line, done), sep="\n", flush=True)
         outcome: dict[str, Any] = {"labs": [checked.to_json() for checked in done]}
-        if request.expects_gpu and not checker.build.has_gpu:
-            outcome["no_gpu"] = checker.build.toolchain.get("gpu_problem") or "none was found"
+        if request.expects_gpu and not build.has_gpu:
+            outcome["no_gpu"] = no_gpu
     except OfflabError as error:
         outcome = {"error": str(error)}
     files.write_json(job.folder / "result.json", outcome)
