@@ -12,10 +12,10 @@ set_target_properties(offlab-inspect-runtime PROPERTIES OUTPUT_NAME offlab-inspe
 # of their libraries. hooks.c says what each pass is for.
 set(OFFLAB_INSPECT_FLAGS
     -O0 -gline-tables-only -fno-omit-frame-pointer -femulated-tls -U_FORTIFY_SOURCE
-    -Xclang -fsanitize=thread,kernel-address
+    -Xclang -fsanitize=thread,kernel-address -mllvm -tsan-instrument-memory-accesses=0
     -Xclang -fsanitize-coverage-type=1 -Xclang -fsanitize-coverage-trace-stores
-    -mllvm -asan-instrument-reads=0 -mllvm -asan-instrument-writes=0 -mllvm -asan-stack=0
-    -mllvm -asan-globals=0 -mllvm -asan-instrumentation-with-call-threshold=0
+    -mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-stack=0 -mllvm -asan-globals=0
+    -mllvm -asan-opt=0 -mllvm -asan-skip-promotable-allocas=0 -mllvm -asan-use-stack-safety=0
     # Without optimisation, a plain `inline` function would have no definition to link.
     "-Dinline=__attribute__((always_inline))inline"
     PARENT_SCOPE)

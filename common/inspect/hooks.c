@@ -1,11 +1,25 @@
-// What the instrumented program calls at each access. The names are those of the sanitizers whose
-// compiler passes put the calls there; none of their libraries is used.
+// What the instrumented program calls. Three sanitizers' compiler passes put the calls there, and
+// none of their libraries is used:
+//   address   every load and store
+//   thread    most atomics, memcpy and its relatives, and the end of each function
+//   coverage  comes just before a plain store. The thread pass leaves out atomic minima, maxima
+//             and floating-point updates, so a store that is not announced is one of those.
 #include "inspect/checks/failures.h"
 #include "inspect/checks/memory.h"
 #include "inspect/checks/scalars.h"
 #include "inspect/core/stack.h"
 #include "inspect/openmp/team.h"
 #include <string.h>
+
+static inline void count_store(const void *pc) {
+  static int until_sample = SAMPLE_PERIOD;
+  hot.work++;
+  hot.announced = NULL;
+  if (--until_sample == 0) {
+    until_sample = SAMPLE_PERIOD;
+    failures_sample(pc);
+  }
+}
 
 // Most accesses are to the running fiber's own variables, and end here.
 static inline void on_read(const char *address, size_t bytes, const void *pc) {
@@ -17,53 +31,43 @@ static inline void on_read(const char *address, size_t bytes, const void *pc) {
 }
 
 static inline void on_write(const char *address, size_t bytes, const void *pc) {
+  count_store(pc);
   hot.last_write = address;
   hot.written_from = hot.last_read;
   if ((uintptr_t)address - hot.stack_low >= hot.free_writes)
     memory_access(address, bytes, WRITE, pc);
 }
 
-// Coverage hooks are asked for because they make every local variable's address escape, and only
-// then does the thread sanitizer's pass instrument it.
-static inline void count_store(const void *pc) {
-  static int until_sample = SAMPLE_PERIOD;
-  hot.work++;
-  if (--until_sample == 0) {
-    until_sample = SAMPLE_PERIOD;
-    failures_sample(pc);
-  }
-}
-
 static void on_atomic(const volatile void *address, size_t bytes, int kind, int order,
                       const void *pc);
 
-// That pass leaves out atomic updates of floating-point numbers, and minima and maxima. The
-// address sanitizer's pass is there for those alone.
 #define ACCESS_HOOKS(bytes)                                                                        \
-  EXPORT void __tsan_read##bytes(const char *address) {                                            \
+  EXPORT void __asan_load##bytes(const char *address) {                                            \
     on_read(address, bytes, CALLER);                                                               \
   }                                                                                                \
-  EXPORT void __tsan_write##bytes(const char *address) {                                           \
-    on_write(address, bytes, CALLER);                                                              \
-  }                                                                                                \
-  EXPORT void __sanitizer_cov_store##bytes(void) {                                                 \
-    count_store(CALLER);                                                                           \
+  EXPORT void __sanitizer_cov_store##bytes(const char *address) {                                  \
+    hot.announced = address;                                                                       \
   }                                                                                                \
   EXPORT void __asan_store##bytes(const char *address) {                                           \
-    on_atomic(address, bytes, WRITE | UPDATES, __ATOMIC_RELAXED, CALLER);                          \
-  }                                                                                                \
-  EXPORT void __asan_store##bytes##_noabort(const char *address)                                   \
-      __attribute__((alias("__asan_store" #bytes)));                                               \
-  EXPORT void __tsan_unaligned_read##bytes(const char *address)                                    \
-      __attribute__((alias("__tsan_read" #bytes)));                                                \
-  EXPORT void __tsan_unaligned_write##bytes(const char *address)                                   \
-      __attribute__((alias("__tsan_write" #bytes)));
+    if (address == hot.announced)                                                                  \
+      on_write(address, bytes, CALLER);                                                            \
+    else                                                                                           \
+      on_atomic(address, bytes, WRITE | UPDATES, __ATOMIC_RELAXED, CALLER);                        \
+  }
 
 ACCESS_HOOKS(1)
 ACCESS_HOOKS(2)
 ACCESS_HOOKS(4)
 ACCESS_HOOKS(8)
 ACCESS_HOOKS(16)
+
+EXPORT void __asan_loadN(const char *address, size_t bytes) {
+  on_read(address, bytes, CALLER);
+}
+
+EXPORT void __asan_storeN(const char *address, size_t bytes) {
+  on_write(address, bytes, CALLER);
+}
 
 EXPORT void *__tsan_memmove(char *to, const char *from, size_t bytes) {
   if (current->is.device != HOST)

@@ -88,7 +88,7 @@ void copy_to_device(const Copy *copy) {
   Mapping *mapping = copy->mapping;
   if (!mapping->block->state)
     return;
-  copying = mapping->name;
+  copying = (Copying){mapping->name, copy->site};
   mapping->orphan = false;
   bool replaces_result = false;
   for (Run run = {0}; next_run(&run, copy);) {
@@ -99,7 +99,7 @@ void copy_to_device(const Copy *copy) {
     memcpy(run.device, run.host, run.bytes);
     memset(run.state, VALID, run.bytes);
   }
-  copying = NULL;
+  copying.site = NULL;
   note_marked_bytes(copy);
   if (!hot.alone)
     check_upload_races(copy);
@@ -150,7 +150,7 @@ void copy_from_device(const Copy *copy) {
   if (!mapping->block->state)
     return;
   races_check(on_device(mapping, copy->host), copy->bytes, READ, copy->site);
-  copying = mapping->name;
+  copying = (Copying){mapping->name, copy->site};
   mapping->orphan = false;
   size_t changed = 0;
   for (Run run = {0}; next_run(&run, copy);) {
@@ -163,7 +163,7 @@ void copy_from_device(const Copy *copy) {
     changed += run.bytes;
     return_run(copy, &run);
   }
-  copying = NULL;
+  copying.site = NULL;
   if (changed > 0)
     note_ending(&last_returned, mapping);
   ledger_download(copy, changed);
@@ -278,9 +278,9 @@ void copy_between(Place to, Place from, size_t bytes, Site *site) {
     races_check(to.address, bytes, WRITE, site);
     memory_host_wrote(to.address, bytes, site, NULL);
   }
-  copying = "";
+  copying = (Copying){"", site};
   memmove(to.address, from.address, bytes);
-  copying = NULL;
+  copying.site = NULL;
   if (source)
     carry_unwritten(source, from.address, target, to.address, bytes, site);
   if (!source != !target) {

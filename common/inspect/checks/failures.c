@@ -18,7 +18,7 @@ enum {
   SAMPLES_AT_TIMEOUT = 1 << 11,
 };
 
-const char *volatile copying;
+volatile Copying copying;
 static volatile sig_atomic_t out_of_time;
 
 void stop(void) {
@@ -80,7 +80,7 @@ static const char *fault_text(int number, const char *address) {
     return "aborts";
   if (number == SIGILL || number == SIGTRAP)
     return "reaches code that must never run";
-  if ((uintptr_t)address - ((uintptr_t)stack->low - 1024 * MIB) < 1025 * MIB && !copying &&
+  if ((uintptr_t)address - ((uintptr_t)stack->low - 1024 * MIB) < 1025 * MIB && !copying.site &&
       !is_device_space(address))
     return "runs out of stack";
   return address && (uintptr_t)address >= 1 << 16 ? "uses memory that does not exist"
@@ -90,15 +90,15 @@ static const char *fault_text(int number, const char *address) {
 static void on_fault(int number, siginfo_t *info, UNUSED void *context) {
   if (session.errors > 0)
     stop();
-  Site *site = interrupted_site();
+  Site *site = copying.site ? copying.site : interrupted_site();
   bool on_device = current->is.device != HOST, by_address = number == SIGSEGV || number == SIGBUS;
   Report finding = {"crash", ERROR, site, .variable = by_address ? source_variable(site) : ""};
   finding.message = text("%s %s here (%s)", on_device ? "the kernel" : "the program",
                          fault_text(number, info->si_addr), strsignal(number));
-  if (copying) {
-    finding.variable = copying;
+  if (copying.site) {
+    finding.variable = copying.name;
     finding.message = text("%s cannot be copied, because the host has no memory there",
-                           named(copying, "the data"));
+                           named(copying.name, "the data"));
     finding.help =
         "check that the pointer is set, and that the section is no longer than the array";
   } else if (by_address) {

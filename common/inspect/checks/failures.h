@@ -9,7 +9,11 @@ void failures_start(void);
 enum { SAMPLE_PERIOD = 61 };
 void failures_sample(const void *pc);
 // What the runtime is copying, in case the program's pointer turns out to be bad.
-extern const char *volatile copying;
+typedef struct {
+  const char *name;
+  Site *site; // NULL between copies
+} Copying;
+extern volatile Copying copying;
 
 _Noreturn void stop(void);
 _Noreturn void stop_at_limit(const char *message);

@@ -39,8 +39,9 @@ static bool explains(const Entry *earlier, const OfflabFinding *finding) {
   const OfflabFinding *cause = &earlier->finding;
   bool same_code = strcmp(cause->code, finding->code) == 0;
   if (cause->severity != OFFLAB_ERROR)
-    return finding->severity != OFFLAB_ERROR && same_variable(cause, finding) &&
-           (same_code || cause->suspect);
+    return finding->severity != OFFLAB_ERROR &&
+           ((same_variable(cause, finding) && (same_code || cause->suspect)) ||
+            (earlier->spoils && finding->suspect));
   return same_variable(cause, finding) || finding->severity != OFFLAB_ERROR ||
          (earlier->spoils && !same_code);
 }

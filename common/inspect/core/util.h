@@ -48,7 +48,7 @@ void *table_record(Table *table, uint64_t key, size_t bytes);
 void table_clear(Table *table, void (*release)(void *));
 
 static inline uint64_t mix(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9e3779b97f4a7c15;
+  hash = ((hash + 1) * 0xd6e8feb86659fd93 + value) * 0x9e3779b97f4a7c15;
   return hash ^ (hash >> 29);
 }
 

@@ -1,0 +1,6 @@
+// expect-warning: leaked-mapping
+int main(void) {
+  static int x[4];
+#pragma omp target enter data map(to : x)
+  return x[0];
+}

@@ -1,0 +1,8 @@
+int main(void) {
+  int x[8] = {0}, y[8];
+#pragma omp target map(x) nowait
+  x[0] = 1;
+#pragma omp target map(to : x) map(from : y) nowait
+  y[0] = x[0]; // expect: missing-wait x
+#pragma omp taskwait
+}

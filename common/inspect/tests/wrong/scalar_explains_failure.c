@@ -1,0 +1,6 @@
+int main(void) {
+  int found = 0;
+#pragma omp target
+  found = 1; // expect: result-lost found
+  return !found;
+}
