@@ -28,7 +28,8 @@ set(OFFLAB_INSPECT_LINK ${runtime_libs} -lofflab-inspect ${OFFLAB_LINK_FLAGS} -W
 
 # Device code as a GPU build sees it. This needs no CUDA. Where the host's headers do not parse for
 # a GPU, the CPU device's code stands in, which still shows what device code calls.
-set(emit_ir --offload-device-only -S -emit-llvm -O0 -gline-tables-only ${OFFLAB_MESSAGE_FLAGS} -w)
+set(emit_ir "-Dinline=__attribute__((always_inline))inline" # or -O0 leaves it with no body
+    --offload-device-only -S -emit-llvm -O0 -gline-tables-only ${OFFLAB_MESSAGE_FLAGS} -w)
 set(OFFLAB_DEVICE_IR -fopenmp --offload-arch=sm_80 -nogpulib ${OFFLAB_LANGUAGE_FLAGS} ${emit_ir})
 offlab_try(problem "${OFFLAB_CC}" ${OFFLAB_DEVICE_IR} "${OFFLAB_PROBE_SOURCE}" -o probe.ll)
 if(problem)

@@ -26,7 +26,11 @@ static inline void on_read(const char *address, size_t bytes, const void *pc) {
   if (bytes == sizeof(void *) && address == hot.last_write)
     scalars_note_handover(address);
   hot.last_read = address;
-  if ((uintptr_t)address - hot.stack_low >= hot.free_reads)
+  if ((uintptr_t)address - hot.stack_low < hot.free_reads)
+    return;
+  if (address == hot.announced) // the thread pass leaves an atomic load in place, after its hook
+    hot.announced = NULL;
+  else
     memory_access(address, bytes, READ, pc);
 }
 
@@ -145,6 +149,7 @@ EXPORT void __tsan_atomic_thread_fence(void) __attribute__((alias("__kmpc_flush"
 #define ATOMIC_HOOKS(bits, Type)                                                                   \
   EXPORT Type __tsan_atomic##bits##_load(const Type *address, int order) {                         \
     on_atomic(address, sizeof(Type), READ, order, CALLER);                                         \
+    hot.announced = (const char *)address;                                                         \
     return *address;                                                                               \
   }                                                                                                \
   EXPORT void __tsan_atomic##bits##_store(Type *address, Type value, int order) {                  \

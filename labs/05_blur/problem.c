@@ -64,6 +64,7 @@ void offlab_call(OfflabCase *c) {
 const OfflabLab offlab_lab = {
     .size_names = {"rows", "cols"},
     .dimensions = 2,
+    .requires = OFFLAB_PRIVATE,
     .sizes = {{OFFLAB_SMALL, 1, 1},
               {OFFLAB_SMALL, 1, 5},
               {OFFLAB_SMALL, 5, 1},

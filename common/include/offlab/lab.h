@@ -84,6 +84,7 @@ enum {
 enum {
   OFFLAB_EVERY_DEVICE = 1 << 0, // each device does a fair share of the work
   OFFLAB_OVERLAP = 1 << 1,      // kernels and copies are in flight together; timed end to end
+  OFFLAB_PRIVATE = 1 << 2,      // a shared temporary is a race even where Clang happens to copy it
 };
 
 // What a lab can forbid.

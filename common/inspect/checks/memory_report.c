@@ -100,7 +100,7 @@ static const char *unmapped_detail(const char *name, const char *address) {
     return "Mapping a pointer copies the address that it holds, not the data that it points to.";
   if (is_member(name) || (item && item->mapping))
     return "Mapping a struct or an array copies the pointers in it as they are, and not what they "
-           "point to.";
+           "point to. (Clang 19 does not apply a mapper to a `const` struct.)";
   return "A pointer has no length, so OpenMP cannot copy what it points to unless you say how "
          "much.";
 }

@@ -29,7 +29,55 @@ void overlap_note(size_t bytes) {
   recent[events++ % RECENT] = event;
 }
 
+// Here each chunk is over before the next begins. On a GPU, memory can be used again only if the
+// dependences say that it was freed first.
+typedef struct {
+  Segment segment;
+  size_t bytes;
+} Freed;
+
+static LIST(Freed) freed;
+static size_t most_in_flight;
+static Site *allocated_at;
+
+void overlap_note_allocated(size_t bytes, Site *site) {
+  if (!(session.rules.requires & OFFLAB_OVERLAP))
+    return;
+  for (size_t i = freed.count; i > 0 && bytes > 0; i--) {
+    Freed *piece = &freed.items[i - 1];
+    size_t reused = clock_has(&current->clock, piece->segment) ? MIN(bytes, piece->bytes) : 0;
+    piece->bytes -= reused;
+    bytes -= reused;
+  }
+  most_in_flight += bytes;
+  if (bytes > 0)
+    allocated_at = site;
+}
+
+void overlap_note_freed(size_t bytes) {
+  if (!(session.rules.requires & OFFLAB_OVERLAP))
+    return;
+  size_t kept = 0;
+  for (size_t i = 0; i < freed.count; i++)
+    if (freed.items[i].bytes > 0)
+      freed.items[kept++] = freed.items[i];
+  freed.count = kept;
+  PUSH(freed, (Freed){current->segment, bytes});
+}
+
+static void check_memory(size_t budget) {
+  if (budget > 0 && most_in_flight > budget + budget / 16)
+    report((Report){"excess-transfer", ERROR, allocated_at, "",
+                    text("chunks that may be in flight together need %s of device memory, and %s "
+                         "is allowed",
+                         bytes_text(most_in_flight), bytes_text(budget)),
+                    "Nothing makes a later chunk wait for an earlier one, so on a GPU they may all "
+                    "start at once.",
+                    .help = "limit how many chunks are under way at a time"});
+}
+
 void overlap_check(Site *kernel) {
+  check_memory(session.lab->budget.device_memory);
   if (overlapped * 3 < copied || copied == 0)
     report((Report){"not-parallel", ERROR, kernel, "",
                     overlapped ? "few of the copies can run while a kernel does"
@@ -41,5 +89,5 @@ void overlap_check(Site *kernel) {
 }
 
 void overlap_forget(void) {
-  events = copied = overlapped = 0;
+  events = copied = overlapped = most_in_flight = freed.count = 0;
 }

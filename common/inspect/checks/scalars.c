@@ -171,9 +171,12 @@ static void report_lost(const Scalar *scalar) {
 }
 
 static void report_shared(const Scalar *scalar) {
+  Weight weight = session.rules.
+                    requires
+  & OFFLAB_PRIVATE ? ERROR : WARNING;
   if (first_at(scalar->written_at))
     report(
-        (Report){"race", WARNING, scalar->written_at, scalar->name,
+        (Report){"race", weight, scalar->written_at, scalar->name,
                  text("every thread writes %s, which is declared outside the loop", scalar->name),
                  "By OpenMP's rules the threads share it, which is a race. Clang happens to "
                  "give each thread a copy here; other compilers do not.",

@@ -203,7 +203,9 @@ void spread_explain_race(bool across_teams) {
   const Context *is = &current->is;
   bool repeated = across_teams ? is->league && !is->league->divided
                                : is->team->size > 1 && !is->team->divided && !is->team->has_tasks;
-  if (repeated && !(session.rules.waives & OFFLAB_NOT_PARALLEL))
+  // An empty loop is skipped before it is shared out, so nothing would have told the teams apart.
+  bool empty = session.lab && session.lab->size.n == 0;
+  if (repeated && !empty && !(session.rules.waives & OFFLAB_NOT_PARALLEL))
     report_shape(is->launch->kernel, across_teams ? REPEATED_BY_TEAMS : REPEATED_BY_THREADS);
 }
 
@@ -289,6 +291,11 @@ void spread_finish(bool judge) {
     on_devices += totals.by_device[device];
   if (judge && (totals.launches > 0 || totals.library > 0))
     (session.lab ? judge_lab : judge_program)(host, on_devices);
+  else if (judge && !session.lab) // for a lab, the judge says so
+    report((Report){
+        "not-offloaded", WARNING, NULL, "", "no kernel ran on a device",
+        "All of the work ran on the host. A GPU would sit idle.",
+        .help = "code reaches a device only inside a `target` construct whose `if` is true"});
   memset(&totals, 0, sizeof totals);
   memset(&store, 0, sizeof store);
   kernels.count = 0;

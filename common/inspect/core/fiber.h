@@ -95,7 +95,7 @@ typedef struct {
   uint64_t work;                  // stores since the last switch
   int64_t turn;                   // what is left of the running fiber's turn
   const char *last_read, *last_write, *written_from; // to follow scalars into a construct
-  const char *announced; // the address of the plain store that is about to happen
+  const char *announced; // the address of a plain store, or an atomic load, that comes next
   bool alone;            // all else has finished and been waited for, so nothing can race
 } Hot;
 

@@ -1,5 +1,6 @@
 #include "inspect/device/block.h"
 #include "inspect/checks/failures.h"
+#include "inspect/checks/overlap.h"
 #include "inspect/core/pages.h"
 #include "inspect/device/mapping.h"
 #include <string.h>
@@ -56,6 +57,8 @@ Block *block_new(BlockKind kind, int device, size_t bytes, Mapping *mapping, Sit
   Block *block = record_new(sizeof *block);
   *block = (Block){.kind = kind, .device = device, .bytes = bytes, .mapping = mapping};
   block->made_at = site;
+  if (kind != BLOCK_HEAP)
+    overlap_note_allocated(bytes, site);
   block->region_bytes = before + whole_pages(shift + bytes) + after;
   block->region = find_room(block->region_bytes);
   block->data = block->region + before + shift;
@@ -79,6 +82,8 @@ Block *block_for_global(int device, char *data, size_t bytes) {
 // The record itself stays, to explain a later use of the address.
 void block_free(Block *block, Site *site) {
   live_bytes -= block->bytes;
+  if (block->kind != BLOCK_HEAP)
+    overlap_note_freed(block->bytes);
   for (Piece p = first_piece(block->data, block->bytes); p.bytes; p = next_piece(p)) {
     Page *page = page_of(p.at);
     record_free(page->cells);

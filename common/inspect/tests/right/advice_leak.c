@@ -1,4 +1,5 @@
 // expect-warning: leaked-mapping
+// expect-warning: not-offloaded
 int main(void) {
   static int x[4];
 #pragma omp target enter data map(to : x)

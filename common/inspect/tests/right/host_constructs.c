@@ -1,4 +1,5 @@
 // Threadprivate data, `single`, `sections`, nested regions and a scan.
+// expect-warning: not-offloaded
 #include <assert.h>
 #include <omp.h>
 #include <stdlib.h>

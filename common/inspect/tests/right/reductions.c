@@ -13,8 +13,8 @@ int main(void) {
   long sum = 0;
   unsigned char flags[101];
   Best top = {-1, 0};
-#pragma omp target teams distribute parallel for simd reduction(+ : bins[0 : 8], sum)              \
-    reduction(max : most) lastprivate(last) schedule(static, 1)
+#pragma omp target teams distribute parallel for reduction(+ : bins[0 : 8], sum)                   \
+    reduction(max : most) lastprivate(last) map(last) schedule(static, 1)
   for (int i = 0; i < 101; i++) {
     bins[i % 8]++;
     sum += i;
