@@ -52,6 +52,12 @@ if(OFFLAB_GPU_BUILD_ARCH)
   offlab_add_device(gpu "${OFFLAB_GPU_COMPILE};-DFOR_GPU" "${OFFLAB_LINK_FLAGS}")
 endif()
 
+if(OFFLAB_WERROR) # so that the linters see those two files too
+  add_library(offlab-kernels OBJECT runner/resident.c tools/ceiling.c)
+  target_link_libraries(offlab-kernels PRIVATE offlab-base)
+  target_compile_options(offlab-kernels PRIVATE -fopenmp -O0)
+endif()
+
 add_executable(offlab-inspect tools/inspect_main.c)
 target_link_libraries(offlab-inspect PRIVATE offlab-build)
 add_dependencies(offlab-inspect offlab-cpu offlab-inspect-runtime)

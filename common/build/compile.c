@@ -21,9 +21,12 @@ OfflabProcess *offlab_compile_start(const OfflabSite *site, const char *before, 
 // The compiler quotes the student's text only after a place in the source, so a line without one
 // cannot be forged by `#error`.
 static bool machine_failed(const OfflabProcess *clang) {
-  static const char *const signs[] = {"No space left on device", "Disk quota exceeded",
-                                      "Input/output error", "error while loading shared libraries",
-                                      "unable to execute command: Executable", "error: no such file or directory"};
+  static const char *const signs[] = {"No space left on device",
+                                      "Disk quota exceeded",
+                                      "Input/output error",
+                                      "error while loading shared libraries",
+                                      "unable to execute command: Executable",
+                                      "error: no such file or directory"};
   for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
     if (strstr(clang->output, signs[i]))
       return true;

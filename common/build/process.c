@@ -39,11 +39,12 @@ static void clean_up(void) {
     if (children[i] > 0 && kill(-children[i], SIGKILL) != 0)
       kill(children[i], SIGKILL);
   for (size_t i = 0; i < temporary_dirs.count; i++)
+    // NOLINTNEXTLINE(bugprone-signal-handler): the process ends right after
     nftw(temporary_dirs.items[i], remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 static void on_signal(int number) {
-  clean_up(); // NOLINT(bugprone-signal-handler): the process ends right after
+  clean_up();
   signal(number, SIG_DFL);
   raise(number);
 }
@@ -102,7 +103,9 @@ static void become(const OfflabProcess *p, const OfflabSite *site, int output, O
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   if (!p->interactive) {
     setpgid(0, 0);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), 0);
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (nothing < 0 || dup2(nothing, 0) < 0)
+      return;
   }
   dup2(output, 1);
   dup2(output, 2);

@@ -20,8 +20,11 @@ static void expect(OfflabCase *c) {
   c->arrays[1].absolute = 1e-9;
 }
 
-static const OfflabLab copying = {
-    .size_names = {"rows", "cols"}, .describe = describe, .generate = generate, .reference = reference, .expect = expect};
+static const OfflabLab copying = {.size_names = {"rows", "cols"},
+                                  .describe = describe,
+                                  .generate = generate,
+                                  .reference = reference,
+                                  .expect = expect};
 
 static OfflabCase solved_case(size_t rows, size_t cols, uint64_t seed) {
   OfflabCase c = offlab_case_new(&copying, (OfflabSize){OFFLAB_SMALL, rows, cols});
@@ -62,12 +65,14 @@ static void any_order_passes_and_a_lost_term_or_a_float_does_not(void) {
 }
 
 // Sets elements first .. end-1 of one array of a 5 by 6 result, and returns the mismatch.
-static OfflabFinding spoil(int array, size_t first, size_t end, size_t stride, const double *value) {
+static OfflabFinding spoil(int array, size_t first, size_t end, size_t stride,
+                           const double *value) {
   OfflabCase solved = solved_case(5, 6, 7), actual = solved_case(5, 6, 7);
   OfflabCase before = offlab_case_new(&copying, solved.size);
   offlab_case_generate(&copying, &before, 7);
   for (size_t i = first; i < end; i += stride)
-    ((double *)actual.arrays[array].data)[i] = value ? *value : offlab_element(&before.arrays[array], i);
+    ((double *)actual.arrays[array].data)[i] =
+        value ? *value : offlab_element(&before.arrays[array], i);
   OfflabFinding f = {0};
   EXPECT(offlab_compare(&copying, &solved, &actual, 7, &f) == (first == end));
   return f;

@@ -4,7 +4,10 @@
 
 static OfflabFindings warnings_of(const char *pragma) {
   char output[256];
-  OFFLAB_SET(output, "a.c:4:9: warning: unknown pragma ignored [-Wunknown-pragmas]\n#pragma %s\n        ^\n", pragma);
+  OFFLAB_SET(
+      output,
+      "a.c:4:9: warning: unknown pragma ignored [-Wunknown-pragmas]\n#pragma %s\n        ^\n",
+      pragma);
   OfflabFindings findings = {0};
   offlab_compiler_warnings(output, &findings);
   return findings;
@@ -12,11 +15,13 @@ static OfflabFindings warnings_of(const char *pragma) {
 
 int main(void) {
   OfflabFinding f;
-  EXPECT(offlab_compiler_error("In file included from b.c:1:\nmy: dir/a.c:12:7: error: expected ';'\n", &f));
+  EXPECT(offlab_compiler_error(
+      "In file included from b.c:1:\nmy: dir/a.c:12:7: error: expected ';'\n", &f));
   EXPECT(!strcmp(f.file, "my: dir/a.c") && f.line == 12 && f.column == 7);
   EXPECT(!offlab_compiler_error("a.c:1:1: warning: \"b.c:2:2: error: no\"\n", &f));
 
-  EXPECT(offlab_compiler_error("ld.lld: error: undefined symbol: g\n>>> referenced by a.c:9\n", &f));
+  EXPECT(
+      offlab_compiler_error("ld.lld: error: undefined symbol: g\n>>> referenced by a.c:9\n", &f));
   EXPECT(!strcmp(f.variable, "g") && f.line == 9);
   EXPECT(offlab_compiler_error("a.c:(.text+0x1): undefined reference to `sqrt'\n", &f));
   EXPECT(!strcmp(f.variable, "sqrt"));

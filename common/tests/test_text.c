@@ -44,7 +44,8 @@ static void warnings_cannot_crowd_out_an_error(void) {
   static OfflabFindings list;
   for (int i = 0; i <= 2 * OFFLAB_MAX_FINDINGS; i++) {
     EXPECT(!offlab_findings_have_error(&list));
-    OfflabFinding f = offlab_finding("race", i < 2 * OFFLAB_MAX_FINDINGS ? OFFLAB_WARNING : OFFLAB_ERROR, "%d", i);
+    OfflabFinding f = offlab_finding(
+        "race", i < 2 * OFFLAB_MAX_FINDINGS ? OFFLAB_WARNING : OFFLAB_ERROR, "%d", i);
     offlab_findings_add(&list, &f);
   }
   EXPECT(offlab_findings_have_error(&list));

@@ -14,7 +14,7 @@ from offlab.workspace import Workspace
 
 @dataclass(frozen=True)
 class Plan:
-    seed: int
+    seed: int | None
     clear: bool
     steps: bool
     cpu: bool

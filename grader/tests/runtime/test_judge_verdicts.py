@@ -94,8 +94,12 @@ def test_the_ledger_counts_exactly_and_the_sweep_ends_at_the_timed_size(judge):
     result, _ = judge(KERNEL, timing=True, sweep=True)
     n, timing = int(result["timing"]["size"].split()[-1]), result["timing"]
     assert result["transfers"] == {
-        **{"to_device_bytes": 8 * n, "from_device_bytes": 4 * n, "needed_bytes": 12 * n},
-        **{"copies": 3, "launches": 1, "allocations": 2},
+        "to_device_bytes": 8 * n,
+        "from_device_bytes": 4 * n,
+        "needed_bytes": 12 * n,
+        "copies": 3,
+        "launches": 1,
+        "allocations": 2,
     }
     assert 0 < timing["kernel_s"] + timing["transfer_s"] <= timing["total_s"] * 1.0001
     assert len(result["sweep"]) > 4
