@@ -1,17 +1,18 @@
 // The divisions are the work here, so everything else is made rare: each thread has a long private
-// sum, and each team adds to the result once. A reduction over teams would cost two more
-// allocations and a copy.
+// sum, and the host adds up one number from each team. A reduction over teams would cost two more
+// allocations and two more copies.
 #include "integrate.h"
 
 enum { THREADS = 1024, UNROLL = 16 };
 enum { MAX_TEAMS = 132 }; // one for each of an H100's multiprocessors
 
 double integrate(double lo, double hi, size_t n) {
-  double width = (hi - lo) / (double)n, sum = 0;
+  double width = (hi - lo) / (double)n, parts[MAX_TEAMS];
   unsigned teams = n / THREADS < MAX_TEAMS ? (unsigned)(n / THREADS) + 1 : MAX_TEAMS;
   size_t share = (n - 1) / ((size_t)teams * THREADS) + 1;
 
-#pragma omp target teams distribute num_teams(teams) thread_limit(THREADS) map(tofrom : sum)
+#pragma omp target teams distribute num_teams(teams) thread_limit(THREADS)                         \
+    map(from : parts[0 : teams])
   for (unsigned team = 0; team < teams; team++) {
     double part = 0;
 #pragma omp parallel for reduction(+ : part)
@@ -28,8 +29,11 @@ double integrate(double lo, double hi, size_t n) {
         middle += 1;
       }
     }
-#pragma omp atomic update
-    sum += part;
+    parts[team] = part;
   }
+
+  double sum = 0;
+  for (unsigned team = 0; team < teams; team++)
+    sum += parts[team];
   return sum * width;
 }

@@ -37,17 +37,19 @@ static void count_share(size_t n, const unsigned char *data, size_t first, size_
 }
 #pragma omp end declare target
 
-void histogram(size_t n, const unsigned char *data, unsigned *bins) {
+static int teams_for(size_t n) {
   size_t wanted = n / PACK / THREADS + 2;
-  int teams = wanted < MAX_TEAMS ? (int)wanted : MAX_TEAMS;
+  return wanted < MAX_TEAMS ? (int)wanted : MAX_TEAMS;
+}
 
+void histogram(size_t n, const unsigned char *data, unsigned *bins) {
 #pragma omp target data map(to : data[0 : n]) map(from : bins[0 : HISTOGRAM_BINS])
   {
 #pragma omp target teams distribute parallel for
     for (int v = 0; v < HISTOGRAM_BINS; v++)
       bins[v] = 0;
 
-#pragma omp target teams num_teams(teams) thread_limit(THREADS)
+#pragma omp target teams num_teams(teams_for(n)) thread_limit(THREADS)
     {
       unsigned local[HISTOGRAM_BINS][COPIES];
 #pragma omp parallel

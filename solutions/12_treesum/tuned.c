@@ -20,9 +20,11 @@ static double strided_sum(size_t n, const double *x, size_t i, size_t stride) {
 }
 #pragma omp end declare target
 
-// Leaves `teams` numbers in `sums` that add up to the sum of `x`. Both are on the device.
-static void shrink(size_t n, const double *x, int teams, double *sums) {
-#pragma omp target teams distribute num_teams(teams) thread_limit(THREADS)                         \
+double treesum(size_t n, const double *x) {
+  int teams = n / BLOCK + 2 < MAX_TEAMS ? (int)(n / BLOCK) + 2 : MAX_TEAMS;
+  double sums[MAX_TEAMS];
+
+#pragma omp target teams distribute num_teams(teams) thread_limit(THREADS) map(to : x[0 : n])      \
     map(from : sums[0 : teams])
   for (int team = 0; team < teams; team++) {
     double tree[THREADS];
@@ -41,17 +43,11 @@ static void shrink(size_t n, const double *x, int teams, double *sums) {
         sums[team] = tree[0];
     }
   }
-}
 
-double treesum(size_t n, const double *x) {
-  int teams = n / BLOCK + 2 < MAX_TEAMS ? (int)(n / BLOCK) + 2 : MAX_TEAMS;
-  double partial[MAX_TEAMS], total[1];
-
-#pragma omp target data map(to : x[0 : n]) map(alloc : partial[0 : teams])
-  {
-    // Teams cannot wait for each other inside a kernel. The end of the first one is that barrier.
-    shrink(n, x, teams, partial);
-    shrink(teams, partial, 1, total);
-  }
-  return total[0];
+  // Teams cannot wait for each other inside a kernel, so its end is their barrier. The host adds
+  // these few numbers sooner than it could launch a second kernel.
+  double total = 0;
+  for (int team = 0; team < teams; team++)
+    total += sums[team];
+  return total;
 }
