@@ -23,7 +23,7 @@ TOOLS = {INSPECTOR, "offlab-confine"}
 
 @dataclass(frozen=True)
 class Toolchain:
-    """toolchain.txt: `key=value` lines, with a key repeated for each item of a list."""
+    """What CMake wrote: `key=value` lines, with a key repeated for each item of a list."""
 
     entries: dict[str, list[str]]
 
@@ -34,10 +34,10 @@ class Toolchain:
             key, _, value = line.partition("=")
             if value:
                 entries.setdefault(key, []).append(value)
-        toolchain = cls(entries)
-        version = toolchain.get("format")
-        check_format(int(version) if version.isdigit() else None, FORMAT, path)
-        return toolchain
+        if "format" in entries:
+            version = entries["format"][0]
+            check_format(int(version) if version.isdigit() else None, FORMAT, path)
+        return cls(entries)
 
     def get(self, key: str) -> str:
         """A single value; empty if the key is absent."""
@@ -56,6 +56,10 @@ class Build:
 
     def judge(self, lab: Lab) -> Path:
         return self.dir / "bin" / f"check-{lab.id}"
+
+    def missing_library(self, lab: Lab, device: str) -> str:
+        """What to install before the lab can run on "cpu" or "gpu"; empty if nothing."""
+        return Toolchain.read(self.dir / "labs" / f"{lab.id}.txt").get(f"lab_{device}_missing")
 
     @property
     def inspector(self) -> Path:

@@ -22,9 +22,9 @@ def command(as_json: JsonOption = False) -> None:
     for report in examine(Workspace.find()):
         reports.append(report)
         if not as_json:
-            text = report.text.strip().replace("\n", "\n" + " " * 28)
+            text = report.text.strip().replace("\n", "\n" + " " * 29)
             print(
-                f"{paint(f'{report.status:<7}', _STYLES[report.status])} {report.name:<19} {text}"
+                f"{paint(f'{report.status:<7}', _STYLES[report.status])} {report.name:<20} {text}"
             )
     failed = [report.name for report in reports if report.status == FAILED]
     if as_json:

@@ -33,6 +33,9 @@ def prove_in_lab(build: Build, lab: Lab, code: str) -> str | None:
         except OfflabError as error:
             return str(error)
     found = [finding["code"] for finding in result["findings"]]
+    # If this kernel went unseen, so would every right answer's.
+    if code != "not-offloaded" and "not-offloaded" in found:
+        return "the judge does not see kernels run: the OpenMP runtime did not start its OMPT tool"
     return None if code in found else result.get("reason") or f"it found {found or 'nothing'}"
 
 

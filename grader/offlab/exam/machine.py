@@ -52,6 +52,7 @@ def examine(ws: Workspace) -> Iterator[Report]:
     problem = _run_kernel(build, "cpu")
     yield Report("CPU device", FAILED if problem else OK, problem or tools.get("cpu_triple"))
     yield _gpu(build)
+    yield from _unavailable_labs(build, labs)
     yield from _detectors(build, trial_labs)
     works, text = sandbox.diagnose(ws, build)
     yield Report(
@@ -97,13 +98,24 @@ def _gpu(build: Build) -> Report:
     return Report("GPU", FAILED, f"{name}: {problem}") if problem else Report("GPU", OK, name)
 
 
+def _unavailable_labs(build: Build, labs: list[Lab]) -> Iterator[Report]:
+    devices = ("cpu", "gpu") if build.has_gpu else ("cpu",)
+    for lab in labs:
+        if not (lab.folder / "problem.c").is_file():
+            yield Report(f"lab {lab.id}", WARNING, f"{lab.folder} has no problem.c")
+        elif missing := next(filter(None, (build.missing_library(lab, d) for d in devices)), ""):
+            yield Report(f"lab {lab.id}", WARNING, f"unavailable: {missing}")
+
+
 def _detectors(build: Build, labs: list[Lab]) -> Iterator[Report]:
     bugs = [entry for entry in EXPLANATIONS.values() if not entry.needs_lab]
     with ThreadPoolExecutor(cpu_count()) as pool:
         alarm = pool.submit(prove, build, EXPLANATIONS["race"], wrong=False)
         trials = {bug.code: pool.submit(prove, build, bug, wrong=True) for bug in bugs}
         for lab in labs:
-            trials |= {code: pool.submit(prove_in_lab, build, lab, code) for code in LAB_BUGS}
+            trials |= {
+                f"{code} (lab)": pool.submit(prove_in_lab, build, lab, code) for code in LAB_BUGS
+            }
         for code, trial in trials.items():
             miss = trial.result()
             text = f"missed a known bug; {miss}" if miss else "found in a known bug"

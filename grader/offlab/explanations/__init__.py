@@ -81,7 +81,6 @@ _ALL = (
         "host's cores, and so does a target construct whose `if` clause is false.",
         "The numbers are right and the GPU is idle.",
         "Which loop does the work, and which directive sends it to the device?",
-        needs_lab=True,
     ),
     Explanation(
         "host-compute",

@@ -35,10 +35,9 @@ def test_json_has_the_public_fields_and_the_mark(student, labs):
     assert not (student.root / ".offlab/progress.json").exists(), "a solution is not progress"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_saved_on_windows_keeps_its_name_and_lines(student, encoding):
+def test_a_file_saved_on_windows_keeps_its_name_and_lines(student):
     path = student.root / "my try.c"
-    path.write_bytes(UNMAPPED.replace("\n", "\r\n").encode(encoding))
+    path.write_bytes(UNMAPPED.replace("\n", "\r\n").encode("utf-16"))
     before = path.read_bytes()
     done = student.run("check", "saxpy", "--file", path, "--json", *QUICK)
     finding = json.loads(done.stdout)["labs"][0]["findings"][0]

@@ -27,7 +27,7 @@ def test_doctor_finds_the_bug_in_every_wrong_example(offlab, tmp_path):
     # A build of its own, because the doctor configures afresh while other tests may be running.
     done = offlab("doctor", "--json", env={"OFFLAB_BUILD_DIR": tmp_path})
     checks = {check["name"]: check for check in json.loads(done.stdout)["checks"]}
-    wanted = ["compiler", "CPU device", "wrong-result", "not-offloaded", *INSPECTABLE]
+    wanted = ["compiler", "CPU device", "wrong-result (lab)", "not-offloaded (lab)", *INSPECTABLE]
     assert [checks[name] for name in wanted if checks[name]["status"] != "ok"] == []
     assert done.returncode == 0
 

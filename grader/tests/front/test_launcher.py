@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 NOBODY = 65534
-PACKAGES = "clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev libclang-rt-19-dev cmake"
+PACKAGES = "clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev cmake"
 
 
 class Machine:
