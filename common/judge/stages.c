@@ -47,8 +47,9 @@ static void weigh(OfflabCheck *check, Evidence *e, const OfflabTrial *trial,
     return;
   check->ledger = session->ledger;
   check->needed_bytes = trial->solved.budget.to_device + trial->solved.budget.from_device;
-  if (use > OFFLAB_SMALL && session->ledger.totals[OFFLAB_KERNEL].count == 0)
-    e->not_offloaded = e->stopped = true;
+  // An answer may keep small problems on the host, so the largest size that runs decides.
+  e->not_offloaded = use > OFFLAB_SMALL && session->ledger.totals[OFFLAB_KERNEL].count == 0;
+  e->stopped |= e->not_offloaded && use == OFFLAB_LARGE;
   if (use == OFFLAB_LARGE && !e->stopped && !(offlab_lab.waives & OFFLAB_EXCESS_TRANSFER))
     offlab_check_budget(&trial->solved, &session->ledger, &e->findings);
 }
@@ -59,7 +60,7 @@ static void try_size(OfflabCheck *check, Evidence *e, OfflabSession *session, Of
   offlab_trial_generate(check, &trial);
   offlab_session_load(session, &trial.solved);
   offlab_case_solve(&offlab_lab, &trial.solved, 1);
-  session->request.rules = (OfflabInspectRules){.judge_spread = size.use == OFFLAB_SPREAD,
+  session->request.rules = (OfflabInspectRules){.judge_spread = size.use >= OFFLAB_SPREAD,
                                                 .requires = offlab_lab.requires,
                                                 .waives = offlab_lab.waives};
   session->request.shape.budget = trial.solved.budget;
@@ -95,11 +96,11 @@ static OfflabFinding not_offloaded(void) {
   return f;
 }
 
-// Keeps the warnings only.
-static void drop_errors(OfflabFindings *findings) {
+static void drop_errors(OfflabFindings *findings, const char *codes) {
   int kept = 0;
   for (int i = 0; i < findings->count; i++)
-    if (findings->items[i].severity != OFFLAB_ERROR)
+    if (findings->items[i].severity != OFFLAB_ERROR ||
+        !offlab_listed(findings->items[i].code, codes))
       findings->items[kept++] = findings->items[i];
   findings->count = kept;
 }
@@ -107,7 +108,7 @@ static void drop_errors(OfflabFindings *findings) {
 static void conclude(OfflabCheck *check, Evidence *e) {
   bool explained = !offlab_only_errors(&e->findings, survivable);
   if (e->not_offloaded && !explained) {
-    drop_errors(&e->findings);
+    drop_errors(&e->findings, survivable);
     OfflabFinding f = not_offloaded();
     offlab_add_finding(check, &e->findings, &f);
   } else if (e->wrong && !explained && !offlab_blame_suspects(&e->findings)) {
@@ -151,6 +152,28 @@ static void verify(OfflabCheck *check, Evidence *e, OfflabSession *quick) {
                "than `num_teams` asks for, so let `distribute` share out the work.");
 }
 
+static void look_again(OfflabCheck *check, Evidence *e) {
+  static Evidence large;
+  const OfflabSize *size = offlab_lab.sizes;
+  while (size->use && !(size->second_look && size->part == e->part))
+    size++;
+  if (!size->use || e->wrong || e->stopped ||
+      offlab_only_errors(&e->findings, "leaked-mapping excess-transfer"))
+    return;
+  large = (Evidence){.part = e->part};
+  OfflabSession *session =
+      offlab_session_start(&check->options.site, "./inspected", OFFLAB_INSPECTING, OFFLAB_ON_CPU);
+  try_size(check, &large, session, *size);
+  bool cut_short = session->process.ended && offlab_only_errors(&large.findings, "timeout crash");
+  offlab_session_end(session);
+  if (cut_short) // the first look stands
+    return;
+  drop_errors(&e->findings, "not-parallel host-compute");
+  e->stopped = large.stopped;
+  for (int i = 0; i < large.findings.count; i++)
+    offlab_findings_add(&e->findings, &large.findings.items[i]);
+}
+
 void offlab_check_on_cpu(OfflabCheck *check) {
   static Evidence e;
   const OfflabSite *site = &check->options.site;
@@ -164,6 +187,7 @@ void offlab_check_on_cpu(OfflabCheck *check) {
     try_sizes(check, &e, inspected, OFFLAB_SPREAD);
     offlab_session_end(inspected);
     verify(check, &e, verified);
+    look_again(check, &e);
     conclude(check, &e);
   }
   // So far the only suspects are pragmas that the compiler ignored.
@@ -178,7 +202,7 @@ void offlab_check_on_gpu(OfflabCheck *check, OfflabSession *session) {
     e = (Evidence){.part = part};
     try_sizes(check, &e, session, OFFLAB_LARGE);
     if (!passed_on_cpu && offlab_only_errors(&e.findings, "excess-transfer"))
-      drop_errors(&e.findings); // the CPU device has said so, with the line
+      drop_errors(&e.findings, "excess-transfer"); // the CPU device has said so, with the line
     conclude(check, &e);
     check->part_passed[part] &= passed_on_cpu;
   }

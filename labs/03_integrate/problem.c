@@ -56,7 +56,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 256},
               {OFFLAB_SMALL, 1031},
               {OFFLAB_SPREAD, 20011},
-              {OFFLAB_LARGE, 2000003},
+              {OFFLAB_LARGE, 2000003, .second_look = true},
               {OFFLAB_GPU, 1 << 28},
               {OFFLAB_BENCH, 1 << 30}},
     .describe = describe,

@@ -47,7 +47,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 256},
               {OFFLAB_SMALL, 1031},
               {OFFLAB_SPREAD, 20011},
-              {OFFLAB_LARGE, 1048583},
+              {OFFLAB_LARGE, 1048583, .second_look = true},
               {OFFLAB_GPU, 1 << 25},
               {OFFLAB_BENCH, 1 << 27}},
     .describe = describe,

@@ -54,6 +54,9 @@ typedef struct {
   size_t n, m, k; // what they mean is up to the lab
   int variant;    // picks among kinds of input
   int part;       // index into the lab's `parts`
+  // On an OFFLAB_LARGE size: an answer that looked serial at the OFFLAB_SPREAD sizes is inspected
+  // here too, and this decides. Blocks or thresholds chosen for a GPU can exceed a small size.
+  bool second_look;
 } OfflabSize;
 
 // What a right answer needs. The runtime adds a tenth, and room for scalars and partial sums.
