@@ -17,6 +17,7 @@ from offlab.labs import Lab
 from offlab.workspace import Workspace
 
 FORMAT = 1
+LOCK = "offlab.lock"
 INSPECTOR = "offlab-inspect"
 TOOLS = {INSPECTOR, "offlab-confine"}
 
@@ -94,7 +95,7 @@ def ensure_built(
     untracked = wanted - tracked
     folder = ws.build_dir
     if reprobe or untracked or not _is_fresh(ws, tracked):
-        with locked(folder / "offlab.lock"):
+        with locked(folder / LOCK):
             if reprobe or untracked or not _is_fresh(ws, tracked):
                 _update(ws, tracked, untracked, reprobe)
     return Build(folder, Toolchain.read(folder / "toolchain.txt"))
@@ -206,7 +207,21 @@ def _configure(ws: Workspace, *, afresh: bool) -> None:
     if done.returncode != 0:
         if problem.is_file():
             raise OfflabError(problem.read_text(errors="replace").strip())
-        raise OfflabError(f"CMake could not configure {folder}:\n{_tail(done.stdout)}")
+        if not _discard_old_build(folder):
+            raise OfflabError(f"CMake could not configure {folder}:\n{_tail(done.stdout)}")
+        _configure(ws, afresh=True)
+
+
+def _discard_old_build(folder: Path) -> bool:
+    """What an older version of the course built can stand in a newer one's way."""
+    if os.environ.get("OFFLAB_BUILD_DIR") or not (folder / "toolchain.txt").exists():
+        return False  # a folder that the user named may hold more than our build
+    for entry in folder.iterdir():
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry)
+        elif entry.name != LOCK:
+            entry.unlink()
+    return True
 
 
 def _compile(folder: Path, targets: list[str]) -> None:

@@ -26,7 +26,7 @@ def complete_lab(incomplete: str) -> list[str]:
 LabArgument = Annotated[
     str | None,
     typer.Argument(
-        metavar="[LAB]",
+        metavar="LAB",
         help="A lab's id or number. By default, the one you are working on.",
         autocompletion=complete_lab,
     ),
@@ -34,7 +34,7 @@ LabArgument = Annotated[
 LabsArgument = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[LAB]...",
+        metavar="LAB",
         help="Lab ids or numbers. By default, all labs.",
         autocompletion=complete_lab,
     ),

@@ -29,7 +29,7 @@ def command(
     code: Annotated[
         str | None,
         typer.Argument(
-            metavar="[CODE|LAB]", help="A finding code, or a lab.", autocompletion=_complete
+            metavar="CODE|LAB", help="A finding code, or a lab.", autocompletion=_complete
         ),
     ] = None,
     wrong: Annotated[bool, typer.Option("--wrong", help="Print only the wrong program.")] = False,

@@ -24,9 +24,7 @@ def command(
     context: typer.Context,
     files: Annotated[
         list[Path],
-        typer.Argument(
-            metavar="PROGRAM.c... [-- COMPILER FLAGS]", help="C files; one of them has main."
-        ),
+        typer.Argument(metavar="PROGRAM.c", help="C files; one of them has main."),
     ],
     arg: Annotated[
         list[str] | None,
@@ -37,7 +35,10 @@ def command(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find mapping, race and parallelism mistakes in your own program."""
+    """Find mapping, race and parallelism mistakes in your own program.
+
+    Compiler flags go last, after --.
+    """
     for file in files:
         if not file.is_file():
             problem = "is not a file" if file.exists() else "does not exist"

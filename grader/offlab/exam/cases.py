@@ -80,9 +80,10 @@ def _manifest_problems(lab: Lab, ids: set[str]) -> list[str]:
         problems.append(f"lab.toml needs {HINTS} hints, and has {hints}")
     if lab.skeleton_fails_with not in EXPLANATIONS:
         problems.append("lab.toml needs a finding code in skeleton_fails_with")
-    problems += [f"the prerequisite {p} is not a lab" for p in lab.prerequisites if p not in ids]
-    # A handout has no solutions, at most their explanations, and that is no fault.
+    # A handout has no solutions, at most their explanations, and may hold only some labs.
     if any((lab.folder.parents[1] / "solutions").glob("*/*.c")):
+        unknown = sorted(set(lab.prerequisites) - ids)
+        problems += [f"the prerequisite {name} is not a lab" for name in unknown]
         files = {lab.file_name, "README.md", lab.speed_reference or lab.file_name}
         absent = [f for f in sorted(files) if not (lab.solutions and (lab.solutions / f).is_file())]
         problems += [f"solutions/{lab.folder.name}/{name} is missing" for name in absent]
