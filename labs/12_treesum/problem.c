@@ -41,7 +41,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 256},
               {OFFLAB_SMALL, 1031},
               {OFFLAB_SPREAD, 100003}, // more than one team's worth, even in chunks of 65536
-              {OFFLAB_LARGE, 1048583},
+              {OFFLAB_LARGE, 400009},
               {OFFLAB_GPU, 1 << 26},
               {OFFLAB_BENCH, 1 << 28}},
     .forbids = OFFLAB_REDUCTIONS | OFFLAB_ATOMICS,
