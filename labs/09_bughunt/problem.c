@@ -169,6 +169,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 7, 2, .part = SMOOTH},
               {OFFLAB_SPREAD, 3001, 3, .part = SMOOTH},
               {OFFLAB_LARGE, 200003, 11, .part = SMOOTH}},
+    .requires = OFFLAB_PRIVATE,
     .single_precision = true,
     .describe = describe,
     .generate = generate,

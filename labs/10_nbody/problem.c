@@ -76,6 +76,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_LARGE, 3001},
               {OFFLAB_GPU, 32768},
               {OFFLAB_BENCH, 65536}},
+    .requires = OFFLAB_PRIVATE,
     .single_precision = true,
     .describe = describe,
     .generate = generate,
