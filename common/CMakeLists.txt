@@ -3,6 +3,14 @@ set(lib "${OFFLAB_RUNTIME_DIR}/lib")
 file(MAKE_DIRECTORY "${lib}")
 configure_file(include/offlab/library.h "${OFFLAB_RUNTIME_DIR}/include/offlab/library.h" COPYONLY)
 
+# A folder with nothing but libomp.so, for the answers' LD_LIBRARY_PATH; judge/session.c says why.
+find_file(OFFLAB_LIBOMP libomp.so HINTS "${OFFLAB_LLVM_LIB}" "${OFFLAB_LLVM_LIB}/${OFFLAB_CPU_TRIPLE}"
+          NO_DEFAULT_PATH)
+file(MAKE_DIRECTORY "${OFFLAB_RUNTIME_DIR}/omp")
+if(OFFLAB_LIBOMP)
+  file(CREATE_LINK "${OFFLAB_LIBOMP}" "${OFFLAB_RUNTIME_DIR}/omp/libomp.so" SYMBOLIC)
+endif()
+
 add_subdirectory(base)
 add_subdirectory(cpu_device)
 foreach(part inspect confine)

@@ -115,6 +115,10 @@ void offlab_device_code_check_links(OfflabWords modules, OfflabFindings *finding
       const char *use = find_mention(module, "  ", name);
       if (use) {
         OfflabFinding f = unlinkable(module, name, use);
+        if (is_external_global(line))
+          OFFLAB_SET(
+              f.help,
+              "a global variable exists on the device only if it is marked `declare target`.");
         offlab_findings_add(findings, &f);
         return;
       }

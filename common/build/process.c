@@ -81,6 +81,13 @@ static void track(pid_t old, pid_t new) {
   }
 }
 
+static bool sets(OfflabWords environment, const char *name) {
+  for (size_t i = 0; i < environment.count; i++)
+    if (offlab_starts_with(environment.items[i], name) && environment.items[i][strlen(name)] == '=')
+      return true;
+  return false;
+}
+
 static OfflabWords environment_of(const OfflabProcess *p, const OfflabSite *site) {
   OfflabWords all = {0};
   offlab_words_extend(&all, p->environment);
@@ -89,7 +96,9 @@ static OfflabWords environment_of(const OfflabProcess *p, const OfflabSite *site
   for (char **entry = environ; *entry; entry++) {
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(*entry, "="), *entry);
-    if (p->interactive ? !offlab_listed(name, "OMP_* KMP_*") : offlab_listed(name, inherited))
+    bool wanted =
+        p->interactive ? !offlab_listed(name, "OMP_* KMP_*") : offlab_listed(name, inherited);
+    if (wanted && !sets(all, name))
       offlab_words_add(&all, *entry);
   }
   offlab_words_add(&all, "LC_ALL=C");

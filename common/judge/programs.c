@@ -144,16 +144,8 @@ OfflabSite offlab_build_reference(OfflabCheck *check) {
       offlab_ends_with(path, ".so") ? realpath(path, NULL) : copy_source(check, path, &site);
   if (!input)
     offlab_die("cannot read %s: %s", path, strerror(errno));
-  // A library is found at run time by the name that it carries, so its folder goes on the path.
-  char *folder =
-      offlab_format("LD_LIBRARY_PATH=%.*s:%s", (int)(offlab_basename(input) - input), input,
-                    getenv("LD_LIBRARY_PATH") ? getenv("LD_LIBRARY_PATH") : "/lib");
   if (!offlab_compile_finish(start_timed(check, &site, input), NULL, &found))
     offlab_die("%s does not build: %s", path, found.items[found.count - 1].message);
-  if (input[0] == '/')
-    offlab_words_extend(&site.wrap, OFFLAB_WORDS("env", folder));
-  else
-    free(folder);
   free(input);
   return site;
 }

@@ -19,6 +19,11 @@ static void set_environment(OfflabWords *environment, OfflabMode mode, OfflabDev
   bool gpu = device == OFFLAB_ON_GPU;
   offlab_words_add(environment, "OMP_TARGET_OFFLOAD=MANDATORY");
   offlab_words_add(environment, offlab_format("OFFLAB_SYMBOLIZER=%s", offlab_config("symbolizer")));
+  // libomptarget reaches OMPT by opening "libomp.so", a name that Debian's loader may not know.
+  const char *path = getenv("LD_LIBRARY_PATH");
+  offlab_words_add(environment,
+                   offlab_format("LD_LIBRARY_PATH=%s/runtime/omp%s%s", offlab_build_dir(),
+                                 path && *path ? ":" : "", path ? path : ""));
   if (mode == OFFLAB_INSPECTING)
     offlab_words_add(environment, "OFFLAB_INSPECTED=1");
   if (mode == OFFLAB_RACING)

@@ -47,6 +47,15 @@ const OfflabLedger *offlab_ledger_end(void) {
   return &ledger;
 }
 
+// A ledger that hears nothing would call every answer not offloaded.
+bool offlab_ledger_works(void) {
+  if (omp_get_num_devices() == 0) // the answer has no kernel
+    return true;
+  offlab_ledger_begin();
+  omp_target_free(omp_target_alloc(1, 0), 0);
+  return offlab_ledger_end()->totals[OFFLAB_ALLOCATION].count > 0;
+}
+
 static void record(OfflabEventKind kind, int device, size_t bytes, double start, bool counted) {
   double end = offlab_runner_clock();
   ledger.totals[kind].count += counted;

@@ -92,6 +92,10 @@ int main(void) {
     offlab_catch_signals();
   if (getenv("OFFLAB_GPU"))
     offlab_cuda_spin();
+  if (!getenv("OFFLAB_INSPECTED") && !getenv("OFFLAB_NO_LEDGER") && !offlab_ledger_works()) {
+    fputs("this LLVM's offload runtime does not report to OMPT tools", stderr);
+    return 127;
+  }
   setvbuf(stdout, NULL, _IOLBF, 0); // a debugging printf should survive a crash
   send_all(&(OfflabReply){0}, sizeof(OfflabReply));
   OfflabRequest next;

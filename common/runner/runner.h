@@ -6,6 +6,7 @@
 
 // ledger.c
 double offlab_runner_clock(void);
+bool offlab_ledger_works(void);
 void offlab_ledger_begin(void);
 const OfflabLedger *offlab_ledger_end(void);
 
