@@ -11,14 +11,20 @@
 
 enum { MAX_LIVE = 4096 };
 
+// What `target exit data` compiles to.
+void __tgt_target_data_end_mapper(void *where, int64_t device, int count, void **bases,
+                                  void **starts, int64_t *sizes, int64_t *types, void *names,
+                                  void *mappers);
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static OfflabLedger ledger;
 static bool recording;
 static double origin;
 static int host;
 static struct {
-  void *address;
+  void *address, *host; // `host` is NULL unless it is a mapping
   size_t bytes;
+  int device;
 } live[MAX_LIVE];
 static size_t live_count, live_bytes;
 static _Thread_local double operation_start, kernel_start;
@@ -56,6 +62,18 @@ bool offlab_ledger_works(void) {
   return offlab_ledger_end()->totals[OFFLAB_ALLOCATION].count > 0;
 }
 
+// LLVM 19 leaves a struct mapped after a valid construct that used its mapper. A later struct at
+// that address would reach the device with host pointers in it, so each call starts with none.
+void offlab_ledger_unmap_leftovers(void) {
+  int64_t map_delete = 0x8;
+  for (size_t i = 0; i < live_count; i++) {
+    int64_t bytes = (int64_t)live[i].bytes;
+    if (live[i].host)
+      __tgt_target_data_end_mapper(NULL, live[i].device, 1, &live[i].host, &live[i].host, &bytes,
+                                   &map_delete, NULL, NULL);
+  }
+}
+
 static void record(OfflabEventKind kind, int device, size_t bytes, double start, bool counted) {
   double end = offlab_runner_clock();
   ledger.totals[kind].count += counted;
@@ -66,12 +84,14 @@ static void record(OfflabEventKind kind, int device, size_t bytes, double start,
         (OfflabEvent){kind, device, bytes, start - origin, end - origin};
 }
 
-static void note_allocation(void *address, size_t bytes) {
+static void note_allocation(void *address, void *mapped, size_t bytes, int device) {
   live_bytes += bytes;
   if (live_bytes > ledger.peak_device_bytes)
     ledger.peak_device_bytes = live_bytes;
   if (live_count < MAX_LIVE) {
     live[live_count].address = address;
+    live[live_count].host = mapped;
+    live[live_count].device = device;
     live[live_count++].bytes = bytes;
   }
 }
@@ -98,7 +118,7 @@ static void on_data(ompt_scope_endpoint_t endpoint, ompt_data_t *task, ompt_data
   switch (recording ? (int)operation : 0) {
   case ompt_target_data_alloc:
   case ompt_target_data_alloc_async:
-    note_allocation(to, bytes);
+    note_allocation(to, from, bytes, to_device);
     record(OFFLAB_ALLOCATION, to_device, bytes, operation_start, true);
     break;
   case ompt_target_data_delete:

@@ -79,6 +79,7 @@ static double call(void) {
 
 static void finish(void) {
   alarm(0);
+  offlab_ledger_unmap_leftovers();
   if (request.resident)
     offlab_end_residence(&current, request.bytes);
   for (int i = 0; i < OFFLAB_MAX_ARRAYS; i++)

@@ -9,6 +9,7 @@ double offlab_runner_clock(void);
 bool offlab_ledger_works(void);
 void offlab_ledger_begin(void);
 const OfflabLedger *offlab_ledger_end(void);
+void offlab_ledger_unmap_leftovers(void);
 
 // signals.c: reports a crash or a timeout with the student's line.
 void offlab_catch_signals(void);

@@ -131,3 +131,19 @@ def test_copying_every_sweep_is_right_but_shows_moved_against_needed(build, labs
     )
     assert "moved 33.1 MB" in error["message"]
     assert "1.57 MB is needed" in error["message"]
+
+
+def test_a_struct_that_llvm_leaves_mapped_does_not_spoil_the_next_call(judge):
+    """Otherwise a later call's kernel finds a host pointer in the struct, and a GPU crashes."""
+    mapper = """
+typedef struct { size_t n; const float *x; float *y; } Pair;
+#pragma omp declare mapper(Pair p) map(to: p, p.x[0:p.n]) map(tofrom: p.y[0:p.n])"""
+    result, error = judge(
+        """
+  Pair pair = {n, x, y};
+  size_t host_x = (size_t)x;
+#pragma omp target teams distribute parallel for map(tofrom: pair)
+  for (size_t i = 0; i < n; i++) pair.y[i] += (size_t)pair.x == host_x ? 99 : a * pair.x[i];""",
+        mapper,
+    )
+    assert result["passed"], error
