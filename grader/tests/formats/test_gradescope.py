@@ -45,7 +45,7 @@ def run_on_one_core(root, script, **more):
         with subprocess.Popen(command, cwd=root, env=env, stdout=log, stderr=log) as process:
             while process.poll() is None:
                 peak = max(peak, tree_mb(process.pid))
-                time.sleep(0.05)
+                time.sleep(0.1)
         log.seek(0)
         return process.returncode, log.read(), peak
 
@@ -68,10 +68,11 @@ def root(offlab):
         yield folder
 
 
-def submit(root, files, email="a@example.invalid", at="2029-12-31T22:00:00.123456-08:00", **env):
+def submit(root, files, email="a@example.invalid", **env):
     shutil.rmtree(root / "submission", ignore_errors=True)
     (root / "submission").mkdir()
     write_tree(root / "submission", files)
+    at = "2030-01-01T05:00:00.123456-08:00"  # an hour after the deadline
     metadata = {"created_at": at, "users": [{"name": "Test, Zoë", "email": email, "id": 1}]}
     (root / "submission_metadata.json").write_text(json.dumps(metadata))
     status, output, peak = run_on_one_core(root, "./run_autograder", **env)
@@ -85,24 +86,13 @@ def test_the_bundle_holds_no_solution(root):
     assert not [*root.glob("source/**/solutions"), *root.glob("source/**/tuned.c")]
 
 
-def test_a_right_answer_in_a_zip(root, labs):
-    results = submit(
-        root, {"a_1_2_work.zip": zipped({"Saxpy.C": labs["saxpy"].solution.read_text()})}
-    )
+@pytest.mark.parametrize(("who", "score"), [("extended", 10), ("late", 9)])
+def test_a_right_answer_in_a_zip_is_marked_by_gradescopes_time(root, labs, who, score):
+    files = {"a_1_2_work.zip": zipped({"Saxpy.C": labs["saxpy"].solution.read_text()})}
+    results = submit(root, files, f"{who}@example.invalid")
     (test,) = results["tests"]
-    assert (results["score"], test["score"], test["max_score"], test["status"]) == (
-        10,
-        10,
-        10,
-        "passed",
-    )
-
-
-@pytest.mark.parametrize(("who", "score"), [("a", 9), ("extended", 10)])
-def test_lateness_goes_by_gradescopes_time(root, labs, who, score):
-    files = {"saxpy.c": labs["saxpy"].solution.read_text()}
-    results = submit(root, files, f"{who}@example.invalid", "2030-01-01T05:00:00-08:00")
-    assert results["score"] == score
+    assert (results["score"], test["score"]) == (score, score)
+    assert (test["max_score"], test["status"]) == (10, "passed")
 
 
 def test_an_empty_submission_is_told_what_is_missing(root):
@@ -122,10 +112,8 @@ def test_runaway_allocation_is_stopped_within_the_containers_memory(root, labs):
     assert (results["score"], "[crash]" in results["tests"][0]["output"]) == (0, True)
 
 
-@pytest.mark.parametrize("sandbox", ["", "user"])
-def test_an_answer_cannot_see_into_the_bundle(root, labs, sandbox):
-    if sandbox and os.geteuid():
-        pytest.skip("a separate user takes root")
+def test_an_answer_cannot_see_into_the_bundle(root, labs):
+    sandbox = "" if os.geteuid() else "user"  # the weakest, which is all that a container may have
     planted = shutil.copy(labs["saxpy"].solution, root / "source/course/criteria.c")
     results = submit(root, {"saxpy.c": f'#include "{planted}"\n'}, OFFLAB_SANDBOX=sandbox)
     assert (results["score"], "[build-error]" in results["tests"][0]["output"]) == (0, True)

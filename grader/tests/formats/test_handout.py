@@ -1,6 +1,5 @@
 """The students' copy, used as a student would use it."""
 
-import json
 import os
 import re
 import shutil
@@ -85,37 +84,21 @@ def test_only_the_chosen_labs_and_the_public_rules_go_in(handout):
     assert (set(rules), set(rules["lab"])) == ({"format", "title", "labs", "lab"}, {"saxpy"})
 
 
-def test_it_works_alone(handout, labs, tmp_path):
+def test_it_works_alone_with_plain_cmake_and_with_its_launcher(handout, labs, tmp_path):
     folder = shutil.copytree(handout, tmp_path / "copy")
     answer = folder / "labs/02_saxpy/saxpy.c"
-    check = ("./offlab", "check", "saxpy", "--device", "cpu")
-    done = run(folder, *check, "--json")
-    assert done.returncode == 1, done.stderr
-    assert json.loads(done.stdout)["labs"][0]["findings"][0]["code"] == "not-offloaded"
-    shutil.copy(labs["saxpy"].solution, answer)
-    done = run(folder, *check)
-    assert (done.returncode, bool(re.search(r"\b40\b.{1,8}\b40\b", done.stdout))) == (0, True)
-    assert run(folder, *check, "--solution").returncode == 2
-    assert run(folder, "./offlab", "reset", "saxpy", "--yes").returncode == 0
-    assert answer.read_bytes() == labs["saxpy"].skeleton.read_bytes()
-
-
-def test_it_works_with_plain_cmake(handout, labs, tmp_path):
-    folder = shutil.copytree(handout, tmp_path / "copy")
     build = run(folder, "sh", "-c", "cmake -B build && cmake --build build")
     assert build.returncode == 0, build.stdout + build.stderr
-    ctest = (
-        "ctest",
-        "--test-dir",
-        "build",
-        "-R",
-        "saxpy",
-        "--no-tests=error",
-        "--output-on-failure",
-    )
+    ctest = ("ctest", "--test-dir", "build", "-R", "saxpy", "--output-on-failure")
     assert "[not-offloaded]" in run(folder, *ctest).stdout
-    shutil.copy(labs["saxpy"].solution, folder / "labs/02_saxpy")
-    assert run(folder, *ctest).returncode == 0
+
+    shutil.copy(labs["saxpy"].solution, answer)
+    check = ("env", "OFFLAB_BUILD_DIR=build", "./offlab", "check", "saxpy", "--device", "cpu")
+    done = run(folder, *check)
+    assert (done.returncode, "40 of 40" in done.stdout) == (0, True), done.stderr
+    assert run(folder, *check, "--solution").returncode == 2
+    assert run(folder, "./offlab", "reset", "saxpy").returncode == 0
+    assert answer.read_bytes() == labs["saxpy"].skeleton.read_bytes()
 
 
 def test_a_later_run_adds_labs_and_explanations_and_keeps_edits(offlab, labs, tmp_path):

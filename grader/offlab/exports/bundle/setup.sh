@@ -37,3 +37,5 @@ chmod 700 "$root/source" "${HOME:-/root}"
 cd "$course"
 bash ./offlab --yes grade "$trial/class" --out "$trial/results" --device cpu --jobs 1 \
   --labs "$(<"$root/source/labs.txt")"
+# The bundle has no right answer to try, so have the doctor prove the checks on programs of its own.
+bash ./offlab --yes doctor
