@@ -116,8 +116,7 @@ static OfflabProcess *start_timed(const OfflabCheck *check, const OfflabSite *si
                                   const char *input) {
   OfflabWords words = {0};
   offlab_words_extend(&words, OFFLAB_WORDS(input, "-o", "timed"));
-  if (check->options.versus)
-    offlab_words_add(&words, offlab_config(check->gpu ? "gpu_resident" : "cpu_resident"));
+  offlab_words_add(&words, offlab_config(check->gpu ? "gpu_resident" : "cpu_resident"));
   OfflabProcess *clang = check->gpu ? start(site, "gpu_compile", words, "lab_gpu_link", "gpu_link")
                                     : start(site, "cpu_compile", words, "lab_cpu_link", "cpu_link");
   free((void *)words.items);

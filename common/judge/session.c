@@ -36,9 +36,6 @@ static void set_environment(OfflabWords *environment, OfflabMode mode, OfflabDev
     offlab_cpu_checking_environment(environment);
   else
     offlab_cpu_timing_environment(environment);
-  if (gpu && mode == OFFLAB_TIMING)
-    offlab_words_extend(environment,
-                        OFFLAB_WORDS("CUDA_LAUNCH_BLOCKING=1", "OMPX_FORCE_SYNC_REGIONS=1"));
 }
 
 OfflabSession *offlab_session_start(const OfflabSite *site, const char *program, OfflabMode mode,

@@ -9,7 +9,7 @@
 typedef enum {
   OFFLAB_INSPECTING, // CPU device, with the inspection
   OFFLAB_VERIFYING,  // CPU device, four teams of four threads
-  OFFLAB_TIMING,     // launches block, so that the ledger's times are true
+  OFFLAB_TIMING,     // the ledger records, and waits for each operation
   OFFLAB_RACING,     // nothing blocks and nothing is recorded
 } OfflabMode;
 

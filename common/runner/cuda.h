@@ -1,4 +1,4 @@
-// Three things that only NVIDIA's driver can do. They use it if libomptarget has loaded it, and
+// What only NVIDIA's driver can do. These use it if libomptarget has loaded it, and
 // otherwise do nothing, so that building needs no CUDA headers.
 #ifndef OFFLAB_CUDA_H
 #define OFFLAB_CUDA_H
@@ -35,6 +35,14 @@ static inline void offlab_cuda_pin(void *memory, size_t bytes) {
   *(void **)&pin = offlab_cuda_function("cuMemHostRegister_v2");
   if (pin)
     pin(memory, bytes, 0);
+}
+
+// The function that waits for all of the GPU's work, or NULL.
+typedef int (*OfflabCudaWait)(void);
+static inline OfflabCudaWait offlab_cuda_wait(void) {
+  OfflabCudaWait wait;
+  *(void **)&wait = offlab_cuda_function("cuCtxSynchronize");
+  return wait;
 }
 
 #endif

@@ -1,7 +1,8 @@
 // Records every launch, allocation and copy, as an OMPT tool.
 //
 // A GPU launch returns before its kernel ends, which would book the kernel's time to the next
-// copy. The judge therefore makes launches block in the runs whose parts it reports.
+// copy. So the ledger waits for each kernel and each large copy before it reads the clock.
+#include "runner/cuda.h"
 #include "runner/runner.h"
 #include <omp-tools.h>
 #include <omp.h>
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { MAX_LIVE = 4096 };
+enum { MAX_LIVE = 4096, LARGE_COPY = 64 << 10 };
 
 // What `target exit data` compiles to.
 void __tgt_target_data_end_mapper(void *where, int64_t device, int count, void **bases,
@@ -21,6 +22,7 @@ static OfflabLedger ledger;
 static bool recording;
 static double origin;
 static int host;
+static OfflabCudaWait wait_for_gpu;
 static struct {
   void *address, *host; // `host` is NULL unless it is a mapping
   size_t bytes;
@@ -38,6 +40,8 @@ double offlab_runner_clock(void) {
 
 void offlab_ledger_begin(void) {
   host = omp_get_initial_device();
+  if (!wait_for_gpu && getenv("OFFLAB_GPU"))
+    wait_for_gpu = offlab_cuda_wait();
   pthread_mutex_lock(&lock);
   ledger = (OfflabLedger){0};
   live_count = live_bytes = 0;
@@ -114,6 +118,8 @@ static void on_data(ompt_scope_endpoint_t endpoint, ompt_data_t *task, ompt_data
     operation_start = offlab_runner_clock();
     return;
   }
+  if (wait_for_gpu && bytes >= LARGE_COPY)
+    wait_for_gpu();
   pthread_mutex_lock(&lock);
   switch (recording ? (int)operation : 0) {
   case ompt_target_data_alloc:
@@ -155,6 +161,8 @@ static void on_submit(ompt_scope_endpoint_t endpoint, ompt_data_t *target, ompt_
     kernel_start = offlab_runner_clock();
     return;
   }
+  if (wait_for_gpu)
+    wait_for_gpu();
   pthread_mutex_lock(&lock);
   if (recording)
     record(OFFLAB_KERNEL, current_device, 0, kernel_start, true);

@@ -63,6 +63,8 @@ static void prepare(void) {
   }
   if (request.resident)
     offlab_make_resident(&current, request.bytes);
+  if (offlab_wake_device)
+    offlab_wake_device();
 }
 
 static double call(void) {

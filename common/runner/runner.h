@@ -14,7 +14,8 @@ void offlab_ledger_unmap_leftovers(void);
 // signals.c: reports a crash or a timeout with the student's line.
 void offlab_catch_signals(void);
 
-// resident.c, which is linked only for timing against another answer.
+// resident.c, which is linked only for a GPU, or for timing against another answer.
+void offlab_wake_device(void) __attribute__((weak));
 void offlab_make_resident(const OfflabCase *c, const size_t *bytes) __attribute__((weak));
 void offlab_end_residence(const OfflabCase *c, const size_t *bytes) __attribute__((weak));
 
