@@ -22,11 +22,11 @@ ATTEMPTS = 3
 FULL_QUEUE_SECONDS = 1800
 
 
-def batches(task_ids: list[str], attempts: Counter[str], size: int) -> list[list[str]]:
-    """A task that is tried again goes alone: it may be the one that brought its job down."""
-    fresh = [task for task in task_ids if not attempts[task]]
+def batches(task_ids: list[str], suspects: set[str], size: int) -> list[list[str]]:
+    """A suspect goes alone: it may be what used up its last job's time or memory."""
+    fresh = [task for task in task_ids if task not in suspects]
     shared = [fresh[start : start + size] for start in range(0, len(fresh), size)]
-    return shared + [[task] for task in task_ids if attempts[task]]
+    return shared + [[task] for task in task_ids if task in suspects]
 
 
 def say(text: str) -> None:
@@ -38,6 +38,7 @@ class ClassRun:
         self.ws, self.store, self.profile, self.device = ws, store, profile, device
         self.folder = store.root / "state" / "slurm"
         self.attempts: Counter[str] = Counter()
+        self.suspects: set[str] = set()
         self.tasks: set[str] = set()
         self.largest = 0  # elements in an array; 0 until Slurm has been asked
         self.has_worked = False  # some job of this run got as far as starting offlab
@@ -82,7 +83,7 @@ class ClassRun:
         return bool(found["usable"])
 
     def _run_tasks(self, tasks: list[Task], *, gpu: bool) -> None:
-        work = batches([task.id for task in tasks], self.attempts, self.profile.tasks_per_job)
+        work = batches([task.id for task in tasks], self.suspects, self.profile.tasks_per_job)
         self._follow(self._submit("grade", "grade", work, gpu=gpu))
 
     def _submit(self, kind: str, label: str, work: list[list[str]], *, gpu: bool) -> Job:
@@ -156,6 +157,8 @@ class ClassRun:
     def _count_attempt(self, job: Job, index: int) -> None:
         lost = [task for task in job.record.work[index] if not engine.is_done(self.store, task)]
         self.attempts.update(lost)
+        if (job.folder / f"{index}.started").exists():
+            self.suspects.update(lost)
         why = f"Slurm {job.title}, element {index}: {self._why(job, index)}"
         for task in lost:
             if self.attempts[task] >= ATTEMPTS:

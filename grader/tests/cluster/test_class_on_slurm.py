@@ -110,9 +110,10 @@ def test_a_job_that_cannot_start_offlab_stops_the_run(cluster, offlab, labs, pro
     assert len(records(tmp_path / "out")) == 1
 
 
-@given(st.lists(st.integers(0, 2), max_size=40), st.integers(1, 9))
-def test_batches_hold_each_task_once_and_retries_alone(tries, size):
-    attempts = Counter({f"t{number}": count for number, count in enumerate(tries)})
-    made = batches(list(attempts), attempts, size)
-    assert sorted(task for batch in made for task in batch) == sorted(attempts)
-    assert all(0 < len(batch) <= (1 if any(map(attempts.get, batch)) else size) for batch in made)
+@given(st.lists(st.booleans(), max_size=40), st.integers(1, 9))
+def test_batches_hold_each_task_once_and_suspects_alone(flags, size):
+    tasks = [f"t{number}" for number in range(len(flags))]
+    suspects = {task for task, flag in zip(tasks, flags, strict=True) if flag}
+    made = batches(tasks, suspects, size)
+    assert sorted(task for batch in made for task in batch) == sorted(tasks)
+    assert all(0 < len(batch) <= (1 if suspects & set(batch) else size) for batch in made)
