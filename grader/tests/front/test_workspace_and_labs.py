@@ -113,3 +113,17 @@ def test_another_compiler_gets_another_build(workspace, monkeypatch):
     usual = workspace.build_dir
     monkeypatch.setenv("OFFLAB_CLANG", "/nonexistent")
     assert workspace.build_dir != usual
+
+
+def test_an_old_build_that_blocks_cmake_is_discarded(tmp_path, monkeypatch):
+    monkeypatch.delenv("OFFLAB_BUILD_DIR", raising=False)
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.20)\nproject(p NONE)\n"
+        "file(WRITE ${CMAKE_BINARY_DIR}/now-a-folder/file x)\n"
+        "file(WRITE ${CMAKE_BINARY_DIR}/toolchain.txt clang=new)\n"
+    )
+    ws = Workspace(tmp_path, tmp_path)
+    ws.build_dir.mkdir(parents=True)
+    for name in ("now-a-folder", "toolchain.txt"):
+        (ws.build_dir / name).write_text("clang=old")
+    assert build_module.ensure_built(ws, []).toolchain.get("clang") == "new"
