@@ -105,7 +105,7 @@ def _update(ws: Workspace, tracked: set[str], untracked: set[str], reprobe: bool
     folder = ws.build_dir
     stamp, state = _read_stamp(folder), _state(ws)
     same_tools = all(stamp.get(key) == state[key] for key in ("settings", "compiler"))
-    if reprobe or not same_tools or stamp.get("names") != state["names"]:
+    if reprobe or not same_tools or stamp.get("plan") != state["plan"]:
         (folder / "stamp.json").unlink(missing_ok=True)
         _configure(ws, afresh=reprobe or not same_tools)
         state["compiler"] = _compiler(folder)
@@ -144,10 +144,11 @@ def _read_stamp(folder: Path) -> dict[str, str]:
 def _state(ws: Workspace) -> dict[str, str]:
     """What a build depends on. Asking this is much quicker than asking CMake."""
     names = sorted(_inputs(ws))
+    scripts = [_identity(name) for name in names if name.endswith(("CMakeLists.txt", ".cmake"))]
     return {
         "settings": ws.build_settings,
         "compiler": _compiler(ws.build_dir),
-        "names": str(zlib.crc32(os.fsencode("\0".join(names)))),
+        "plan": str(zlib.crc32(os.fsencode("\0".join(names + scripts)))),
         "contents": str(zlib.crc32(" ".join(map(_identity, names)).encode())),
     }
 
