@@ -32,7 +32,7 @@ target_compile_options(offlab-judge PRIVATE -fopenmp ${OFFLAB_HOST_FLAGS})
 target_link_libraries(offlab-judge PUBLIC offlab-build -fopenmp)
 
 add_library(offlab-runner STATIC runner/ledger.c runner/main.c runner/signals.c)
-add_library(offlab-uninspected STATIC runner/uninspected.c)
+add_library(offlab-uninspected STATIC runner/device_copy.c runner/uninspected.c)
 foreach(target offlab-runner offlab-uninspected)
   target_link_libraries(${target} PRIVATE offlab-base)
   set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${lib}")

@@ -2,6 +2,7 @@
 //
 // A GPU launch returns before its kernel ends, which would book the kernel's time to the next
 // copy. So the ledger waits for each kernel and each large copy before it reads the clock.
+#include "offlab/library.h"
 #include "runner/cuda.h"
 #include "runner/runner.h"
 #include <omp-tools.h>
@@ -31,6 +32,7 @@ static struct {
 static size_t live_count, live_bytes;
 static _Thread_local double operation_start, kernel_start;
 static _Thread_local int current_device;
+static _Thread_local bool in_library;
 
 double offlab_runner_clock(void) {
   struct timespec t;
@@ -121,7 +123,7 @@ static void on_data(ompt_scope_endpoint_t endpoint, ompt_data_t *task, ompt_data
   if (wait_for_gpu && bytes >= LARGE_COPY)
     wait_for_gpu();
   pthread_mutex_lock(&lock);
-  switch (recording ? (int)operation : 0) {
+  switch (recording && !in_library ? (int)operation : 0) {
   case ompt_target_data_alloc:
   case ompt_target_data_alloc_async:
     note_allocation(to, from, bytes, to_device);
@@ -154,19 +156,32 @@ static void on_target(ompt_target_t kind, ompt_scope_endpoint_t endpoint, int de
   current_device = device;
 }
 
-static void on_submit(ompt_scope_endpoint_t endpoint, ompt_data_t *target, ompt_id_t *id,
-                      unsigned teams) {
-  (void)target, (void)id, (void)teams;
-  if (endpoint == ompt_scope_begin) {
-    kernel_start = offlab_runner_clock();
-    return;
-  }
+static void end_kernel(bool launched) {
   if (wait_for_gpu)
     wait_for_gpu();
   pthread_mutex_lock(&lock);
   if (recording)
-    record(OFFLAB_KERNEL, current_device, 0, kernel_start, true);
+    record(OFFLAB_KERNEL, current_device, 0, kernel_start, launched);
   pthread_mutex_unlock(&lock);
+}
+
+void offlab_library_begin(void) {
+  in_library = true;
+  kernel_start = offlab_runner_clock();
+}
+
+void offlab_library_end(void) {
+  in_library = false;
+  end_kernel(false);
+}
+
+static void on_submit(ompt_scope_endpoint_t endpoint, ompt_data_t *target, ompt_id_t *id,
+                      unsigned teams) {
+  (void)target, (void)id, (void)teams;
+  if (endpoint == ompt_scope_begin)
+    kernel_start = offlab_runner_clock();
+  else
+    end_kernel(true);
 }
 
 static int initialize(ompt_function_lookup_t lookup, int initial_device, ompt_data_t *data) {

@@ -53,7 +53,9 @@ void blas_sgemm(BlasPrecision precision, int m, int n, int k, const float *a, co
   offlab_library_reads("a", a, sizeof *a * m * k);
   offlab_library_reads("b", b, sizeof *b * k * n);
   offlab_library_writes("c", c, sizeof *c * m * n);
+  offlab_library_begin();
   multiply(precision, m, n, k, a, b, c);
+  offlab_library_end();
   multiply_adds += (size_t)m * n * k;
 }
 

@@ -1,5 +1,5 @@
 // For a lab's support.c, which hands device pointers to a library. The inspection cannot see
-// inside a library, so the caller says what it is about to touch. Elsewhere these do nothing.
+// inside a library, so the caller says what it is about to touch.
 #ifndef OFFLAB_LIBRARY_H
 #define OFFLAB_LIBRARY_H
 
@@ -8,5 +8,9 @@
 // `name` is the parameter's name, for the finding if `address` is not device memory.
 void offlab_library_reads(const char *name, const void *address, size_t bytes);
 void offlab_library_writes(const char *name, void *address, size_t bytes);
+
+// Put these around the library's call, and its time is reported as kernel time.
+void offlab_library_begin(void);
+void offlab_library_end(void);
 
 #endif

@@ -147,3 +147,15 @@ typedef struct { size_t n; const float *x; float *y; } Pair;
         mapper,
     )
     assert result["passed"], error
+
+
+def test_a_copy_within_the_device_is_no_transfer(judge):
+    result, error = judge("""
+  float *twin = omp_target_alloc(4 * n + 4, 0);
+#pragma omp target data map(to: x[0:n]) use_device_ptr(x)
+  if (n) omp_target_memcpy(twin, x, 4 * n, 0, 0, 0, 0);
+#pragma omp target teams distribute parallel for is_device_ptr(twin) map(tofrom: y[0:n])
+  for (size_t i = 0; i < n; i++) y[i] += a * twin[i];
+  omp_target_free(twin, 0);""")
+    assert result["passed"], error
+    assert result["transfers"]["copies"] == 3
