@@ -16,6 +16,7 @@ set(OFFLAB_INSPECT_FLAGS
     -Xclang -fsanitize-coverage-type=1 -Xclang -fsanitize-coverage-trace-stores
     -mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-stack=0 -mllvm -asan-globals=0
     -mllvm -asan-opt=0 -mllvm -asan-skip-promotable-allocas=0 -mllvm -asan-use-stack-safety=0
+    -Dmemcmp=offlab_inspected_memcmp -Dfwrite=offlab_inspected_fwrite -Dfread=offlab_inspected_fread
     # Without optimisation, a plain `inline` function would have no definition to link.
     "-Dinline=__attribute__((always_inline))inline"
     PARENT_SCOPE)

@@ -28,7 +28,8 @@ static inline void on_read(const char *address, size_t bytes, const void *pc) {
   hot.last_read = address;
   if ((uintptr_t)address - hot.stack_low < hot.free_reads)
     return;
-  if (address == hot.announced) // the thread pass leaves an atomic load in place, after its hook
+  // The thread pass leaves an atomic load in place, after its own hook.
+  if (address && address == hot.announced)
     hot.announced = NULL;
   else
     memory_access(address, bytes, READ, pc);

@@ -48,7 +48,8 @@ static void mark_differences(const Run *run, const Cause *cause, bool take_devic
 }
 
 static void mark_lost(const Copy *copy, const Run *run, Loss loss) {
-  if ((*run->state & (DEVICE_NEWER | ATTACHED)) != DEVICE_NEWER || copy->mapping->orphan)
+  if ((*run->state & (DEVICE_NEWER | HOST_NEWER | ATTACHED)) != DEVICE_NEWER ||
+      copy->mapping->orphan)
     return;
   Cause cause = cause_for(copy, loss);
   cause.doubtful = *run->state & USED || (session.lab && copy->mapping->returned);
@@ -110,17 +111,15 @@ void copy_to_device(const Copy *copy) {
 
 // Who wrote the buffers that last came back, and the ones whose last values nobody looked at.
 typedef struct {
-  const Mapping *mapping;
-  uint32_t written_in;
-  uint64_t when;
+  const char *name;
+  uint32_t written_in, read_in;
 } Ending;
 static Table last_returned, last_dropped; // by the site that wrote them
 static LIST(Site *) dropping_sites;
-static uint64_t endings;
 
 static void note_ending(Table *table, const Mapping *mapping) {
   Ending *ending = table_record(table, (uintptr_t)mapping->block->written_at, sizeof *ending);
-  *ending = (Ending){mapping, mapping->block->written_in, ++endings};
+  *ending = (Ending){mapping->name, mapping->block->written_in, mapping->block->read_in};
 }
 
 static bool is_poison(const char *bytes, size_t count) {
@@ -133,9 +132,14 @@ static void return_run(const Copy *copy, const Run *run) {
     races_check(run->host, run->bytes, copy->cause == BY_UPDATE ? WRITE : WRITE | FOR_MAP,
                 copy->site);
     memory_host_wrote(run->host, run->bytes, copy->site, copy->mapping);
-  } else if (state & HOST_NEWER && state & VALID) {
+  }
+  // A program may well clear its copy before it asks for the device's result.
+  bool asked = copy->cause == BY_UPDATE;
+  if (state & HOST_NEWER && state & VALID && !(asked && state & DEVICE_NEWER)) {
     Cause cause = cause_for(copy, REVERTED);
+    cause.doubtful = asked || state & DEVICE_NEWER;
     mark_differences(run, &cause, true);
+    state |= MARKED;
   }
   memcpy(run->host, run->device, run->bytes);
   if (!(state & VALID) && is_poison(run->device, run->bytes)) {
@@ -201,13 +205,14 @@ void copies_finish(void) {
     Site *writer = dropping_sites.items[i];
     const Ending *dropped = table_get(&last_dropped, (uintptr_t)writer);
     const Ending *returned = table_get(&last_returned, (uintptr_t)writer);
+    // Two swapped buffers were each last written from the other.
     if (!returned || returned->written_in >= dropped->written_in ||
-        returned->mapping->host == dropped->mapping->host)
+        returned->read_in != dropped->written_in || dropped->read_in != returned->written_in)
       continue;
-    const char *newer = named(dropped->mapping->name, "one buffer");
-    report((Report){"result-lost", SUSPECT, writer, returned->mapping->name,
+    const char *newer = named(dropped->name, "one buffer");
+    report((Report){"result-lost", SUSPECT, writer, returned->name,
                     text("the last values written here went to %s, but it is %s that comes back",
-                         newer, named(returned->mapping->name, "the other")),
+                         newer, named(returned->name, "the other")),
                     "A map belongs to the memory that the pointer had when it was mapped. Swapping "
                     "two pointers later does not change which memory is copied back.",
                     .help = "which buffer holds the result after an odd number of steps?"});

@@ -1,6 +1,7 @@
 #include "inspect/checks/failures.h"
 #include "base/finding.h"
 #include "inspect/checks/report.h"
+#include "inspect/checks/scalars.h"
 #include "inspect/checks/spread.h"
 #include "inspect/core/source.h"
 #include "inspect/core/stack.h"
@@ -27,13 +28,21 @@ void stop(void) {
   _exit(1);
 }
 
-void stop_at_limit(const char *message) {
+static _Noreturn void refuse(const char *message, const char *help) {
   report_held();
   OfflabFinding finding = offlab_finding("limit", OFFLAB_ERROR, "%s", message);
-  OFFLAB_SET(finding.help, "mistakes show at small sizes too, so inspect a smaller problem");
+  OFFLAB_SET(finding.help, "%s", help);
   if (session.errors == 0)
     offlab_finding_write(OFFLAB_FINDINGS_FD, &finding);
   stop();
+}
+
+void stop_at_limit(const char *message) {
+  refuse(message, "Mistakes show at small sizes too, so inspect a smaller problem");
+}
+
+void stop_unsupported(const char *message) {
+  refuse(message, "Nothing is known about whether the program is right");
 }
 
 // After an error, a crash or an endless loop is taken for its consequence.
@@ -88,6 +97,8 @@ static const char *fault_text(int number, const char *address) {
 }
 
 static void on_fault(int number, siginfo_t *info, UNUSED void *context) {
+  session.failed = number == SIGABRT;
+  scalars_finish();
   if (session.errors > 0)
     stop();
   Site *site = copying.site ? copying.site : interrupted_site();
@@ -163,7 +174,7 @@ void failures_start(void) {
 EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                           void *(*body)(void *), void *argument) {
   if (is_program_code(CALLER) || is_program_code((const void *)body))
-    stop_at_limit("this program starts threads of its own, and only OpenMP's can be inspected");
+    stop_unsupported("this program starts threads of its own, and only OpenMP's can be inspected");
   __typeof__(pthread_create) *real = (__typeof__(real))dlsym(RTLD_NEXT, "pthread_create");
   return real(thread, attributes, body, argument);
 }

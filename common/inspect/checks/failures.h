@@ -17,6 +17,7 @@ extern volatile Copying copying;
 
 _Noreturn void stop(void);
 _Noreturn void stop_at_limit(const char *message);
+_Noreturn void stop_unsupported(const char *message);
 _Noreturn void stop_at_deadlock(Site *site);
 // Something for which the real runtime would end the program.
 _Noreturn void stop_at_misuse(Site *site, const char *variable, const char *message);

@@ -95,7 +95,7 @@ static Traffic *note_upload(const char *name, Site *site, Range *range) {
 
 static void note_download(const char *name, Site *site, Range *range, bool changed) {
   Traffic *traffic = count_copy(name, site, false, range->bytes);
-  // A program may hand the data to a library, such as fwrite, where reads are not seen.
+  // A program may hand the data to a library, where reads are not seen.
   if (session.lab)
     count_if_unread(range);
   if (!changed)

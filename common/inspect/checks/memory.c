@@ -13,7 +13,7 @@ static bool differs(const Mapping *mapping, const char *host, size_t bytes, int 
   const uint8_t *state = mapping_state(mapping, host);
   const char *copy = on_device(mapping, host);
   for (size_t i = 0; !mapping->orphan && i < bytes; i++)
-    if ((state[i] & (newer | ATTACHED)) == newer && host[i] != copy[i])
+    if ((state[i] & (newer | HOST_NEWER | ATTACHED)) == newer && host[i] != copy[i])
       return true;
   return false;
 }
@@ -48,6 +48,7 @@ static inline int note_device_read(Block *block, const char *address, size_t byt
     state[i] |= USED;
   }
   block->read = true;
+  block->read_in = current->is.actor.launch;
   return any;
 }
 
@@ -82,7 +83,7 @@ void memory_host_wrote(const char *address, size_t bytes, Site *site, const Mapp
       continue;
     uint8_t *state = mapping_state(o.mapping, o.host);
     for (size_t i = 0; i < o.bytes; i++)
-      state[i] = (state[i] & ~DEVICE_NEWER) | HOST_NEWER;
+      state[i] |= HOST_NEWER;
     o.mapping->host_written_at = site;
     o.mapping->ignored_to = NULL;
   }

@@ -98,6 +98,8 @@ static const char *unmapped_detail(const char *name, const char *address) {
     return "The data is on the device, but this pointer still holds the host's address.";
   if (item && item->mapping && item->bytes == sizeof(void *) && !strchr(item->section, '['))
     return "Mapping a pointer copies the address that it holds, not the data that it points to.";
+  if (image_links(name))
+    return "A `declare target link` variable gets device memory only while it is mapped.";
   if (is_member(name) || (item && item->mapping))
     return "Mapping a struct or an array copies the pointers in it as they are, and not what they "
            "point to. (Clang 19 does not apply a mapper to a `const` struct.)";
@@ -105,29 +107,38 @@ static const char *unmapped_detail(const char *name, const char *address) {
          "much.";
 }
 
-static void report_unmapped(const char *address, size_t bytes, int kind, Site *site) {
-  const char *name = source_variable(site), *element = named(name, "host memory");
+// A helper function may know the pointer by another name, so the address is asked first.
+static const Item *item_for(const char *name, const char *address) {
+  const Item *by_name = kernel_item(name, NULL);
   const OfflabArray *array = lab_array_at(address);
-  const Item *item = array ? kernel_item(NULL, array->data) : NULL;
-  if (!item)
-    item = kernel_item(NULL, address);
-  if (item && item->name[0] && !kernel_item(name, NULL)) // a helper may know it by another name
-    element = name = item->name;
-  item = kernel_item(name, NULL);
-  if (item && !item->mapping && bytes <= sizeof(long double))
-    element = text("%s[%td]", name, (address - item->base) / (ptrdiff_t)bytes);
-  const char *shown = named(name, "it");
+  const Item *by_address = kernel_item(NULL, array ? array->data : address);
+  return (by_name && !by_name->mapping) || !by_address ? by_name : by_address;
+}
+
+static void report_unmapped(const char *address, size_t bytes, int kind, Site *site) {
+  const char *name = source_variable(site);
+  const Item *item = item_for(name, address);
+  if (item && item->name[0])
+    name = item->name;
+  const char *message, *needed = named(name, "that data");
+  if (item && !item->mapping && bytes <= sizeof(long double)) {
+    message = text("the kernel %s %s[%td], but %s was never mapped to the device", verb(kind), name,
+                   (address - item->base) / (ptrdiff_t)bytes, name);
+  } else if (item && item->mapping) {
+    message =
+        text("the kernel %s through %s, but what that points to was never mapped to the device",
+             verb(kind), name);
+    needed = text("the data behind %s", name);
+  } else {
+    message = text("the kernel %s %s at a host address", verb(kind), named(name, "data"));
+  }
+  const char *help = text("the target construct on %s needs a map clause for %s",
+                          site_text(current->is.launch->kernel->site, site), needed);
+  if (mapping_find(current->is.device, address, 1))
+    help = "a stored pointer is redirected only when its data is mapped through it";
   report((Report){
-      "unmapped-access", ERROR, site, name,
-      item && item->mapping
-          ? text("the kernel %s through %s, but what that points to was never mapped to the device",
-                 verb(kind), name)
-          : text("the kernel %s %s, but %s was never mapped to the device", verb(kind), element,
-                 shown),
-      text("%s\nOn a GPU this is an illegal memory access.", unmapped_detail(name, address)),
-      text("the target construct on %s needs a map clause for %s%s",
-           site_text(current->is.launch->kernel->site, site),
-           item && item->mapping ? "the data behind " : "", shown),
+      "unmapped-access", ERROR, site, name, message,
+      text("%s\nOn a GPU this is an illegal memory access.", unmapped_detail(name, address)), help,
       .spoils = true});
 }
 

@@ -56,8 +56,17 @@ static inline Access visit(Cell *cell, Access access) {
   return found;
 }
 
+static inline Access access_now(int kind, const Site *site) {
+  return (Access){current->segment, site->index << KIND_BITS | (kind & KIND_MASK)};
+}
+
+static Conflict conflict_with(Access earlier, const char *address) {
+  return (Conflict){address, site_numbered(earlier.what >> KIND_BITS),
+                    (int)(earlier.what & KIND_MASK), earlier.segment};
+}
+
 bool races_find(const char *address, size_t bytes, int kind, Site *site, Conflict *conflict) {
-  Access access = {current->segment, site->index << KIND_BITS | (kind & KIND_MASK)}, first = {0};
+  bool raced = false;
   for (Piece p = first_piece(address, bytes); p.bytes; p = next_piece(p)) {
     Page *page = page_of(p.at);
     size_t offset = page_offset(p.at);
@@ -65,27 +74,31 @@ bool races_find(const char *address, size_t bytes, int kind, Site *site, Conflic
     if (!page->cells || grain < page->grain)
       refine(page, grain);
     for (size_t i = offset >> page->grain; i < (offset + p.bytes) >> page->grain; i++) {
-      Access found = visit(&page->cells[i], access);
-      if (found.segment && !first.segment) {
-        first = found;
-        conflict->address = p.at - offset + (i << page->grain);
-      }
+      Access found = visit(&page->cells[i], access_now(kind, site));
+      if (found.segment && !raced)
+        *conflict = conflict_with(found, p.at - offset + (i << page->grain));
+      raced |= found.segment != 0;
     }
   }
-  if (!first.segment)
-    return false;
-  conflict->site = site_numbered(first.what >> KIND_BITS);
-  conflict->kind = (int)(first.what & KIND_MASK);
-  conflict->segment = first.segment;
-  return true;
+  return raced;
 }
 
-bool races_check(const char *address, size_t bytes, int kind, Site *site) {
+void races_check(const char *address, size_t bytes, int kind, Site *site) {
+  if (hot.alone)
+    return;
+  const Page *page = page_of(address);
+  size_t offset = page_offset(address);
   Conflict conflict;
-  if (hot.alone || !races_find(address, bytes, kind, site, &conflict))
-    return false;
+  // Nearly every access is to exactly one cell.
+  if (page->cells && bytes == (size_t)1 << page->grain && (offset & (bytes - 1)) == 0) {
+    Access found = visit(&page->cells[offset >> page->grain], access_now(kind, site));
+    if (!found.segment)
+      return;
+    conflict = conflict_with(found, address);
+  } else if (!races_find(address, bytes, kind, site, &conflict)) {
+    return;
+  }
   races_report(&conflict, kind, site);
-  return true;
 }
 
 void races_forget(Page *page, const char *address, size_t bytes) {

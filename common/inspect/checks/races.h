@@ -25,7 +25,7 @@ typedef struct {
 // Records an access by the running fiber. Returns true if it races with an earlier one.
 bool races_find(const char *address, size_t bytes, int kind, Site *site, Conflict *conflict);
 // The same, and reports the race.
-bool races_check(const char *address, size_t bytes, int kind, Site *site);
+void races_check(const char *address, size_t bytes, int kind, Site *site);
 void races_report(const Conflict *conflict, int kind, Site *site);
 void races_forget(Page *page, const char *address, size_t bytes);
 

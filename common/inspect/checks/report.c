@@ -42,6 +42,11 @@ static bool explains(const Entry *earlier, const OfflabFinding *finding) {
     return finding->severity != OFFLAB_ERROR &&
            ((same_variable(cause, finding) && (same_code || cause->suspect)) ||
             (earlier->spoils && finding->suspect));
+  // One bad pointer spoils every member that is reached through it.
+  const char *arrow = strstr(cause->variable, "->");
+  if (same_code && earlier->spoils && arrow &&
+      strncmp(cause->variable, finding->variable, arrow + 2 - cause->variable) == 0)
+    return true;
   return same_variable(cause, finding) || finding->severity != OFFLAB_ERROR ||
          (earlier->spoils && !same_code);
 }
@@ -74,7 +79,8 @@ static void drop_held(const OfflabFinding *race) {
 
 static OfflabFinding finding_from(const Report *report) {
   Weight weight = report->weight;
-  bool error = weight == ERROR || weight == (session.lab ? ADVICE : LIKELY);
+  bool error = weight == ERROR || weight == (session.lab ? ADVICE : LIKELY) ||
+               (session.failed && weight >= SUSPECT);
   OfflabFinding finding =
       offlab_finding(report->code, error ? OFFLAB_ERROR : OFFLAB_WARNING, "%s", report->message);
   finding.suspect = !error && (weight == SUSPECT || weight == LIKELY);

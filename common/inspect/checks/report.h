@@ -11,6 +11,7 @@ typedef struct {
   OfflabInspectRules rules;
   unsigned number;
   int errors;
+  bool failed; // the program has said that its result is wrong
 } Session;
 
 extern Session session;

@@ -1,6 +1,7 @@
 #include "inspect/checks/sections.h"
 #include "inspect/checks/failures.h"
 #include "inspect/checks/report.h"
+#include "inspect/device/symbols.h"
 #include "inspect/openmp/heap.h"
 
 static const char length_help[] = "a section is [first : length], counted in elements";
@@ -20,6 +21,8 @@ void sections_check_extent(const Construct *construct, const Item *item, const c
   const OfflabArray *array = lab_array_at(base);
   const char *start = array ? array->data : base;
   size_t bytes = array ? array->count * element_bytes(array) : heap_size(base);
+  if (!array && bytes == 0)
+    bytes = global_size(base);
   if ((!array && bytes == 0) || (item->host >= start && item->host + item->bytes <= start + bytes))
     return;
   // Only a copy does harm: device memory may be larger than the host's.

@@ -122,7 +122,12 @@ const char *source_variable(Site *site) {
     return "";
   if (is_directive(line))
     return name_in_directive(line, at);
-  if (in_name(line[at]))
+  size_t word = 0;
+  while (in_name(line[at + word]))
+    word++;
+  if (word > 0 && line[at + word] == '(') // a call, such as memcpy: its first argument
+    return name_from(line + at + word);
+  if (word > 0)
     return name_from(line + operand_start(line, at));
   int end = at;
   while (end > 0 && isspace((unsigned char)line[end - 1]))

@@ -43,6 +43,16 @@ static size_t whole_pages(size_t bytes) {
   return (bytes + PAGE_BYTES - 1) & ~(size_t)(PAGE_BYTES - 1);
 }
 
+// A freed block's record stays as long as one of its pages does, to explain a use of that address.
+static void take_page(Block *block, Page *page) {
+  Block *old = page->block;
+  page->block = block;
+  if (!old || (old->region_bytes -= PAGE_BYTES) > 0 || old->kind == BLOCK_ALLOCATED)
+    return;
+  record_free(old->mapping);
+  record_free(old);
+}
+
 Block *block_new(BlockKind kind, int device, size_t bytes, Mapping *mapping, Site *site) {
   live_bytes += bytes;
   if (live_bytes > MOST_DEVICE_BYTES)
@@ -64,7 +74,7 @@ Block *block_new(BlockKind kind, int device, size_t bytes, Mapping *mapping, Sit
   block->data = block->region + before + shift;
   block->state = record_new(bytes);
   for (size_t i = 0; i < block->region_bytes; i += PAGE_BYTES)
-    page_of(block->region + i)->block = block;
+    take_page(block, page_of(block->region + i));
   memset(block->data, POISON, bytes);
   return block;
 }
@@ -79,7 +89,6 @@ Block *block_for_global(int device, char *data, size_t bytes) {
   return block;
 }
 
-// The record itself stays, to explain a later use of the address.
 void block_free(Block *block, Site *site) {
   live_bytes -= block->bytes;
   if (block->kind != BLOCK_HEAP)

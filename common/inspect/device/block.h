@@ -7,7 +7,7 @@
 enum {
   VALID = 1,        // something has written it
   DEVICE_NEWER = 2, // the device wrote it, and it has not been copied back
-  HOST_NEWER = 4,   // the host wrote its own copy, and that has not been copied here
+  HOST_NEWER = 4,   // the host wrote its own copy after that, and it has not been copied here
   USED = 8,         // the device has read its present value
   ATTACHED = 16,    // part of a pointer that the runtime has pointed at device memory
   MARKED = 32,      // copied from a host byte that has a mark
@@ -39,7 +39,7 @@ typedef struct Block {
   size_t region_bytes;
   struct Mapping *mapping;
   Site *made_at, *freed_at, *written_at;
-  uint32_t written_in; // which launch
+  uint32_t written_in, read_in; // which launch
   bool read, kernel_wrote;
 } Block;
 

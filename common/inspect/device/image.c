@@ -132,11 +132,11 @@ static void *open_image(const Image *image) {
   char path[32];
   int fd = new_image_file(path, sizeof path);
   if (!elf || fd < 0 || write(fd, elf, image->end - elf) != image->end - elf)
-    stop_at_limit("the program's device code could not be put in a file to load it");
+    stop_unsupported("the program's device code could not be put in a file to load it");
   close(fd);
   void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (!handle)
-    stop_at_limit(text("the program's device code could not be loaded: %s", dlerror()));
+    stop_unsupported(text("the program's device code could not be loaded: %s", dlerror()));
   return handle;
 }
 

@@ -42,7 +42,7 @@ static void bind_arguments(Call *call, const Construct *construct, const Clauses
     if (!(item.type & MAP_PARAMETER))
       continue;
     if (call->count == MOST_ARGUMENTS - 1)
-      stop_at_limit("a construct uses more than 254 variables from outside it");
+      stop_unsupported("a construct uses more than 254 variables from outside it");
     if (item.type & MAP_LITERAL && item.type & MAP_IMPLICIT)
       scalar_names[call->count] = item.name;
     if (item.type & MAP_LITERAL)

@@ -53,7 +53,7 @@ Mapping *mapping_add(Mapping model) {
   return mapping;
 }
 
-// Like its block, the record stays.
+// The record stays with its block.
 void mapping_remove(Mapping *mapping, Site *site) {
   Mapping **items = tables[mapping->device].items;
   size_t i = position(mapping->device, mapping->host);

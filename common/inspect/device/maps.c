@@ -136,8 +136,8 @@ static void copy_item_back(const Construct *construct, const Item *item) {
       mapping->ignored_from = construct->site;
     return;
   }
-  if (!(item->type & MAP_IMPLICIT))
-    sections_check_contained(construct, item, mapping);
+  if (!(item->type & MAP_IMPLICIT) && !sections_check_contained(construct, item, mapping))
+    return;
   Copy copy = copy_for(construct, item);
   copy_from_device(&copy);
 }

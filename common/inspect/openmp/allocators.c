@@ -1,4 +1,6 @@
 // OpenMP's allocators, and threadprivate variables.
+#include "inspect/device/block.h"
+#include "inspect/device/image.h"
 #include "inspect/openmp/heap.h"
 #include "inspect/openmp/task.h"
 #include "inspect/openmp/team.h"
@@ -8,6 +10,7 @@ enum {
   DEFAULT_ALLOCATOR = 1,
   PINNED_ALLOCATOR = 100,  // llvm_omp_target_host_mem_alloc
   MANAGED_ALLOCATOR = 101, // llvm_omp_target_shared_mem_alloc
+  DEVICE_ALLOCATOR = 102,  // llvm_omp_target_device_mem_alloc
   LAST_PREDEFINED = 1024,
   ALIGNMENT_TRAIT = 2,
 };
@@ -65,6 +68,9 @@ static void *allocate(size_t bytes, size_t alignment, uintptr_t allocator, const
     allocator = omp_get_default_allocator();
   if (allocator > LAST_PREDEFINED && allocator - LAST_PREDEFINED <= alignments.count)
     alignment = MAX(alignment, alignments.items[allocator - LAST_PREDEFINED - 1]);
+  int device = allocator == DEVICE_ALLOCATOR ? device_select(-1, site_at(caller)) : HOST;
+  if (device != HOST)
+    return block_new(BLOCK_HEAP, device, bytes, NULL, site_at(caller))->data;
   void *address = heap_allocate(bytes, alignment, caller);
   return allocator == PINNED_ALLOCATOR || allocator == MANAGED_ALLOCATOR ? share(address) : address;
 }

@@ -2,6 +2,7 @@
 // Calls from anywhere but the program go straight to the C library.
 #include "inspect/openmp/heap.h"
 #include "inspect/checks/failures.h"
+#include "inspect/checks/races.h"
 #include "inspect/checks/spread.h"
 #include "inspect/core/pages.h"
 #include "inspect/device/block.h"
@@ -123,9 +124,18 @@ EXPORT int posix_memalign(void **result, size_t alignment, size_t bytes) {
   return 0;
 }
 
+// Freeing is a write, but only pages that have a history can race.
+static void check_unused(const char *address, const void *caller) {
+  for (Piece p = first_piece(address, heap_size(address)); p.bytes; p = next_piece(p))
+    if (page_of(p.at)->cells)
+      races_check(p.at, p.bytes, WRITE, site_at(caller));
+}
+
 EXPORT void free(void *address) {
-  if (address && is_program_code(CALLER))
-    heap_free(address);
-  else
+  if (!address || !is_program_code(CALLER)) {
     __libc_free(address);
+    return;
+  }
+  check_unused(address, CALLER);
+  heap_free(address);
 }

@@ -125,11 +125,12 @@ static bool depends_on_all_memory(const Dependence *dependences, int count) {
   return false;
 }
 
-// A team of one thread runs an ordinary task on the spot. A `nowait` region is always deferred.
+// On the host, a team of one thread runs an ordinary task on the spot.
+// A `nowait` region is always deferred.
 static bool is_deferred(const Task *task) {
   if (task->nowait || task->flags & DETACHABLE)
     return true;
-  return current->is.team->size > 1 && !current->is.settings.final;
+  return (current->is.team->size > 1 || current->is.device != HOST) && !current->is.settings.final;
 }
 
 void task_start(Task *task, const Dependence *dependences, int count, bool deferrable) {

@@ -76,7 +76,7 @@ void may_take_from_queue(void) {
 static void read_region(Region *region, Ident *where, void (*function)(void), int count,
                         va_list arguments) {
   if (count + 2 > MOST_ARGUMENTS)
-    stop_at_limit("a construct uses more than 254 variables from outside it");
+    stop_unsupported("a construct uses more than 254 variables from outside it");
   region->function = function;
   region->count = count + 2;
   region->arguments[0] = region->arguments[1] = NULL;

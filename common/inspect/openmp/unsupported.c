@@ -4,7 +4,7 @@
 
 #define UNSUPPORTED(name, feature)                                                                 \
   EXPORT void name(void) {                                                                         \
-    stop_at_limit("this program uses " feature ", which the inspection does not support");         \
+    stop_unsupported("this program uses " feature ", which the inspection does not support");      \
   }
 
 UNSUPPORTED(__tgt_interop_init, "the `interop` construct")
