@@ -48,11 +48,14 @@ static void mark_differences(const Run *run, const Cause *cause, bool take_devic
 }
 
 static void mark_lost(const Copy *copy, const Run *run, Loss loss) {
-  if ((*run->state & (DEVICE_NEWER | HOST_NEWER | ATTACHED)) != DEVICE_NEWER ||
-      copy->mapping->orphan)
+  const Mapping *mapping = copy->mapping;
+  if ((*run->state & (DEVICE_NEWER | HOST_NEWER | ATTACHED)) != DEVICE_NEWER || mapping->orphan)
     return;
   Cause cause = cause_for(copy, loss);
-  cause.doubtful = *run->state & USED || (session.lab && copy->mapping->returned);
+  // Setting a scalar that is mapped `to` is like setting a firstprivate one.
+  bool flag =
+      mapping->bytes <= sizeof(double) && !strchr(mapping->section, '[') && !mapping->block->read;
+  cause.doubtful = *run->state & USED || flag || (session.lab && mapping->returned);
   mark_differences(run, &cause, false);
 }
 
@@ -109,7 +112,7 @@ void copy_to_device(const Copy *copy) {
   mapping->sent = true;
 }
 
-// Who wrote the buffers that last came back, and the ones whose last values nobody looked at.
+// Who wrote the buffers that last came back, and the ones whose last values did not.
 typedef struct {
   const char *name;
   uint32_t written_in, read_in;
@@ -183,19 +186,19 @@ void copy_private(Block *block, const char *host, Site *site) {
 
 void copies_unmapping(Mapping *mapping, Site *site, bool by_kernel) {
   Copy all = {mapping, mapping->host, mapping->bytes, site, BY_MAP};
-  bool lost = false, unread = false;
+  bool lost = false;
   for (Run run = {0}; next_run(&run, &all);) {
     lost |= (*run.state & DEVICE_NEWER) != 0;
-    unread |= (*run.state & (DEVICE_NEWER | USED)) == DEVICE_NEWER;
+
     mark_lost(&all, &run, DISCARDED);
     // Now it is known which of the host's bytes the kernel depended on.
     if (by_kernel && mapping->sent && *run.state == (VALID | USED))
       races_check(run.host, run.bytes, READ, site);
   }
   Site *writer = mapping->block->written_at;
-  if (unread && !table_get(&last_dropped, (uintptr_t)writer))
+  if (lost && !table_get(&last_dropped, (uintptr_t)writer))
     PUSH(dropping_sites, writer);
-  if (unread)
+  if (lost)
     note_ending(&last_dropped, mapping);
   ledger_unmapped(mapping, lost);
 }
@@ -205,9 +208,9 @@ void copies_finish(void) {
     Site *writer = dropping_sites.items[i];
     const Ending *dropped = table_get(&last_dropped, (uintptr_t)writer);
     const Ending *returned = table_get(&last_returned, (uintptr_t)writer);
-    // Two swapped buffers were each last written from the other.
+    // After a swap, the buffer that came back was only the input of the last step.
     if (!returned || returned->written_in >= dropped->written_in ||
-        returned->read_in != dropped->written_in || dropped->read_in != returned->written_in)
+        returned->read_in < dropped->written_in)
       continue;
     const char *newer = named(dropped->name, "one buffer");
     report((Report){"result-lost", SUSPECT, writer, returned->name,

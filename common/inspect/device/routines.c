@@ -102,6 +102,8 @@ EXPORT int omp_target_associate_ptr(char *host, char *memory, size_t bytes, size
                                  memory + offset, bytes, site);
   if (!block || block->kind != BLOCK_ALLOCATED)
     return FAILED;
+  for (size_t i = 0; i < bytes; i++) // how it compared with another host array no longer matters
+    *state_at(block, memory + offset + i) &= VALID;
   mapping_add((Mapping){.name = "",
                         .section = "",
                         .host = host,
