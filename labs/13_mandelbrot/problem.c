@@ -83,6 +83,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 23, 19, 64, CLOSE_UP},
               {OFFLAB_SPREAD, 83, 101, 24},
               {OFFLAB_LARGE, 383, 509, 200},
+              {OFFLAB_LARGE, 251, 263, 12, .second_look = true},
               {OFFLAB_GPU, 2048, 2048, 1000},
               {OFFLAB_BENCH, 4096, 4096, 1000}},
     .describe = describe,

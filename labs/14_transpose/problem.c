@@ -48,7 +48,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 32, 32},
               {OFFLAB_SMALL, 67, 33},
               {OFFLAB_SPREAD, 113, 173},
-              {OFFLAB_LARGE, 509, 769},
+              {OFFLAB_LARGE, 509, 769, .second_look = true},
               {OFFLAB_GPU, 4096, 8192},
               {OFFLAB_BENCH, 8192, 16384}},
     .describe = describe,

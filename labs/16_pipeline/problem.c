@@ -56,6 +56,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 1031, 100, 3},
               {OFFLAB_SPREAD, 20011, 1700, 2},
               {OFFLAB_LARGE, 524309, 32768, 24},
+              {OFFLAB_LARGE, 262147, 28000, 1, .second_look = true},
               {OFFLAB_GPU, 1 << 24, 1 << 20, 256},
               {OFFLAB_BENCH, 1 << 26, 1 << 22, 256}},
     .requires = OFFLAB_OVERLAP,

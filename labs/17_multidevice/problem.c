@@ -55,6 +55,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 257, 6},
               {OFFLAB_SPREAD, 12007, 5},
               {OFFLAB_LARGE, 524309, 15},
+              {OFFLAB_LARGE, 262147, 1, .second_look = true},
               {OFFLAB_GPU, 1 << 24, 40},
               {OFFLAB_BENCH, 1 << 27, 20}},
     .requires = OFFLAB_EVERY_DEVICE,

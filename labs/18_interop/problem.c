@@ -80,7 +80,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 7, 11, 3},
               {OFFLAB_SMALL, 16, 16, 16},
               {OFFLAB_SPREAD, 113, 5, 127},
-              {OFFLAB_LARGE, 389, 67, 509},
+              {OFFLAB_LARGE, 389, 67, 509, .second_look = true},
               {OFFLAB_GPU, 2048, 1024, 1024},
               {OFFLAB_BENCH, 4096, 2048, 4096}},
     .single_precision = true,

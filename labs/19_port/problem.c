@@ -99,6 +99,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 13, 3},
               {OFFLAB_SPREAD, 113, 2},
               {OFFLAB_LARGE, 181, 48}, // enough steps for a vector that travels in each to show
+              {OFFLAB_LARGE, 521, 1, .second_look = true},
               {OFFLAB_GPU, 4096, 40},
               {OFFLAB_BENCH, 16384, 20},
               {OFFLAB_SMALL, 1, 1, .part = WINDOW},
@@ -106,7 +107,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SMALL, 128, 1, .part = WINDOW},
               {OFFLAB_SMALL, 131, 1, .part = WINDOW},
               {OFFLAB_SPREAD, 5003, 1, .part = WINDOW},
-              {OFFLAB_LARGE, 30011, 1, .part = WINDOW}},
+              {OFFLAB_LARGE, 100003, 1, .part = WINDOW, .second_look = true}},
     .describe = describe,
     .generate = generate,
     .reference = reference,
