@@ -52,7 +52,7 @@ static void print_timing(const OfflabCheck *check) {
   print_direction("copies out", &t->ledger, OFFLAB_FROM_DEVICE);
   print_direction("allocations", &t->ledger, OFFLAB_ALLOCATION);
   printf("  whole call       %9s%s\n", offlab_seconds(t->total).text,
-         offlab_lab.requires & OFFLAB_OVERLAP ? "   with overlap switched off, to see the parts"
+         offlab_lab.requires & OFFLAB_OVERLAP ? "   waiting after each step, which hinders overlap"
                                               : "");
   printf("  speedup          %8.3gx   with transfers; %.3gx without\n", t->serial / t->total,
          kernel > 0 ? t->serial / kernel : 0);

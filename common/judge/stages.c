@@ -28,10 +28,13 @@ static void weigh(OfflabCheck *check, Evidence *e, const OfflabTrial *trial,
                   const OfflabSession *session) {
   OfflabUse use = trial->solved.size.use;
   for (int i = 0; i < trial->findings.count; i++) {
-    const OfflabFinding *f = &trial->findings.items[i];
+    OfflabFinding f = trial->findings.items[i];
+    if (offlab_listed(f.code, "not-parallel excess-transfer") && offlab_lab.size_names[0])
+      offlab_append(f.detail, sizeof f.detail, "\nThat is for %s.",
+                    offlab_size_label(&offlab_lab, trial->solved.size).text);
     // Advice on the cost of a handful of elements would only be noise.
-    if (use > OFFLAB_SMALL || strcmp(f->code, "excess-transfer") != 0)
-      offlab_add_finding(check, &e->findings, f);
+    if (use > OFFLAB_SMALL || strcmp(f.code, "excess-transfer") != 0)
+      offlab_add_finding(check, &e->findings, &f);
   }
   e->stopped = !trial->completed || !offlab_only_errors(&e->findings, survivable);
   if (!trial->completed)
@@ -146,10 +149,11 @@ static void verify(OfflabCheck *check, Evidence *e, OfflabSession *quick) {
   try_sizes(check, e, full, OFFLAB_LARGE);
   offlab_session_end(full);
   check->needs_full_teams = true;
-  if (e->wrong && e->first_wrong_use < OFFLAB_LARGE)
+  if (e->wrong && e->first_wrong_use < OFFLAB_LARGE && !offlab_findings_have_error(&e->findings))
     OFFLAB_SET(e->mismatch.help,
-               "this size was right in another run. OpenMP may grant fewer teams "
-               "than `num_teams` asks for, so let `distribute` share out the work.");
+               "this size was right in another run. Does the answer keep anything between calls, "
+               "or count on "
+               "a number of teams or threads? OpenMP may grant fewer than it asks for.");
 }
 
 static void look_again(OfflabCheck *check, Evidence *e) {

@@ -26,7 +26,7 @@ void offlab_wake_device(void) {
 
 void offlab_end_residence(const OfflabCase *c, const size_t *bytes) {
   for (int i = 0; i < OFFLAB_MAX_ARRAYS && c->arrays[i].name; i++) {
-    char *data = c->arrays[i].data;
+    char *data = c->arrays[i].data; // NOLINT(*DeadStores): the analyzer skips these directives
     size_t n = mapped_bytes(&c->arrays[i], bytes[i]);
     if (n == 0)
       continue;
