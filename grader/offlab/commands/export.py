@@ -42,6 +42,7 @@ FILE_NAMES = {
     Format.gradescope: "autograder.zip",
     Format.gradescope_results: "results.json",
 }
+RESULTS = ("grades.csv", "written.csv", "overrides.json", "class.json", "report.html")
 GRADEBOOKS = {
     Format.canvas: "the CSV from Canvas's Grades > Export",
     Format.moodle: "the CSV from the assignment's 'Download grading worksheet'",
@@ -77,8 +78,9 @@ def command(
     out = out or folder
     if out.is_dir():
         out /= FILE_NAMES[to]
-    if gradebook and out.resolve() == gradebook.resolve():
-        raise OfflabError(f"this would overwrite {gradebook}: choose another --out")
+    for kept in filter(None, [gradebook, *(folder / name for name in RESULTS)]):
+        if out.resolve() == kept.resolve():
+            raise OfflabError(f"this would overwrite {kept}: choose another --out")
     if to == Format.gradescope:
         export = _bundle(folder, labs or [])
     else:

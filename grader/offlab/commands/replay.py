@@ -34,7 +34,7 @@ def command(
     recorded = [
         entry.result
         for lab_id, entry in store.result(who).labs.items()
-        if wanted in (None, lab_id) and "device" in entry.result
+        if wanted in (None, lab_id) and "toolchain" in entry.result
     ]
     if not recorded:
         raise OfflabError(f"{who.id!r} has no judged answer{f' to {wanted}' if wanted else ''}")

@@ -44,7 +44,7 @@ def finish(store: Store) -> Summary:
 
     written.take_edits(store)
     students, decisions = store.students(), store.decisions()
-    summary = Summary([])
+    summary = Summary([], _labs_left_out(store, students))
     extensions = _extensions(store, students, summary.warnings)
     store.set_unfinished(True)
     for student in students:
@@ -60,6 +60,14 @@ def finish(store: Store) -> Summary:
     store.set_unfinished(False)
     write_reports(store.root)
     return summary
+
+
+def _labs_left_out(store: Store, students: list[Student]) -> list[str]:
+    handed_in = {lab_id for student in students for lab_id in student.answers}
+    return [
+        f"{lab_id} has answers but no marks: it is not one of the course's `labs`"
+        for lab_id in sorted(handed_in - {lab.id for lab in store.labs})
+    ]
 
 
 def _extensions(
@@ -105,13 +113,26 @@ def _mark_lab(
 def _built_in(
     store: Store, lab: LabInfo, state: tasks.Progress | None
 ) -> tuple[Mark, dict[str, Any]]:
-    blank = {"lab": lab.id, "passed": False, "seed": store.manifest.seed, "findings": []}
+    blank = _unjudged(lab.id, store.manifest.seed)
     if state is None:
         reason = f"no {lab.id}.c was handed in"
         result = {**blank, "status": "missing", "reason": reason}
         return marks.nothing(lab, store.course, marks.MISSING, reason), result
     result = state.result or {**blank, "status": "incomplete", "reason": state.fault or NOT_RUN}
     return marks.score(lab, result, store.course, untouched=state.untouched), result
+
+
+def _unjudged(lab_id: str, seed: int) -> dict[str, Any]:
+    """The fields that every reader of result.json may rely on."""
+    return {
+        "lab": lab_id,
+        "passed": False,
+        "seed": seed,
+        "device": {"kind": "cpu"},
+        "findings": [],
+        "transfers": {"to_device_bytes": 0, "from_device_bytes": 0, "copies": 0, "launches": 0},
+        "timing": {"measured": False, "serial_s": 0, "kernel_s": 0, "transfer_s": 0, "total_s": 0},
+    }
 
 
 def _tests_criterion(rule: TestCriterion, state: tasks.Progress | None, final: bool) -> Criterion:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from offlab.errors import OfflabError
 from offlab.files import locked
@@ -16,21 +17,40 @@ from offlab.intake.text import printable
 @contextmanager
 def session(out: Path) -> Iterator[None]:
     """Makes the results folder if need be, and waits until no other grader is using it."""
+    path = out / "state" / "grader.lock"
     try:
         _refuse_foreign(out)
-        out.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (out / "state").mkdir(exist_ok=True)
-        lock = (out / "state" / "grader.lock").open("a")
+        made = [folder for folder in (path.parent, out) if not folder.exists()]
+        lock = _take(path)
     except OSError as error:
         raise OfflabError(f"cannot keep results in {out}: {error.strerror}") from error
     with lock:
+        try:
+            yield
+        finally:
+            if not (out / "class.json").exists():  # the input was refused: leave no trace
+                with suppress(OSError):
+                    path.unlink()
+                    for folder in made:
+                        folder.rmdir()
+
+
+def _take(path: Path) -> TextIO:
+    out = path.parents[1]
+    while True:
+        out.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(exist_ok=True)
+        lock = path.open("a")
         with suppress(OSError):  # some cluster file systems are mounted without locks
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 print(f"waiting for another offlab in {printable(str(out))}", file=sys.stderr)
                 fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+        with suppress(FileNotFoundError):  # the one we waited for may have removed it
+            if os.path.samestat(os.fstat(lock.fileno()), path.stat()):
+                return lock
+        lock.close()
 
 
 def _refuse_foreign(out: Path) -> None:

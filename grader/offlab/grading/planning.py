@@ -57,7 +57,7 @@ def plan(ws: Workspace, request: Request) -> Store:
     chosen = {lab.id for lab in wanted if request.labs or lab.id in handed_in}
     manifest = Manifest(
         seed=next(seed for seed in (request.seed, course.seed, old.seed) if seed is not None),
-        labs=_columns(ws, course, chosen, old),
+        labs=_columns(ws, course, chosen | _earlier_labs(course, known), old),
         course_text=course.text,
         course_path=str(course.path or ""),
         workspace=str(ws.root),
@@ -74,10 +74,17 @@ def plan(ws: Workspace, request: Request) -> Store:
         store, files.digest(request.submissions.resolve(), sorted(handed_in)), intake
     )
     manifest.unclaimed = _distinct(item for r in remarks for item in r.unclaimed)
-    store.save_manifest(manifest)
     earlier = {student.id: student for student in known}
+    merged = []
     for student in intake.students:
-        store.save_student(_merge(earlier.get(student.id), student, remarks))
+        before = earlier.get(student.id) or Student(student.id, student.name, missing=True)
+        if not request.roster:  # a roster's "Lee, Ann" is better than a download's "leeann"
+            student.name = before.name
+        merged.append(_merge(before, student, remarks, chosen))
+        manifest.replaced += _keep_replaced(store, before, merged[-1])
+    store.save_manifest(manifest)
+    for student in merged:
+        store.save_student(student)
     tasks.forget_faults(store)
     store.remove_partial_files()
     return store
@@ -111,6 +118,12 @@ def _nothing_found(path: Path, labs: list[Lab], intake: Intake) -> str:
         f"as {labs[0].file_name}, or a zip from Canvas or Moodle"
         + "".join(f"\n  {item.path!r}: {item.reason}" for item in left[:5])
     )
+
+
+def _earlier_labs(course: Course, known: list[Student]) -> set[str]:
+    """A lab that is put back among the course's labs gets its column back."""
+    handed_in = {lab_id for student in known for lab_id in student.answers}
+    return handed_in.intersection(course.labs or handed_in)
 
 
 def _columns(ws: Workspace, course: Course, chosen: set[str], old: Manifest) -> list[LabInfo]:
@@ -175,8 +188,31 @@ def _distinct(items: Iterable[Unclaimed]) -> list[Unclaimed]:
     return list({item.path: item for item in items}.values())
 
 
-def _merge(old: Student | None, new: Student, remarks: list[Remarks]) -> Student:
-    old = old or Student(new.id, new.name, missing=True)
+def _keep_replaced(store: Store, old: Student, new: Student) -> list[str]:
+    return [
+        store.keep_replaced(old.id, lab_id, answer.text)
+        for lab_id, answer in old.answers.items()
+        if not answer.untouched and answer.text != new.answers[lab_id].text
+    ]
+
+
+def _written(old: Student, new: Student, labs: set[str]) -> dict[str, str]:
+    """An answers.md that names no lab is about this download's labs, not about other weeks'."""
+    texts = old.written | new.written
+    if general := texts.pop("", ""):
+        worked = {lab_id for lab_id, answer in new.answers.items() if not answer.untouched}
+        # A whole handout also holds the answers of earlier weeks, unchanged.
+        same = {
+            i for i in worked & old.answers.keys() if old.answers[i].text == new.answers[i].text
+        }
+        about = worked - same or (set() if general in texts.values() else worked)
+        for lab_id in sorted(labs - new.written.keys()):
+            if lab_id in about or lab_id not in texts:
+                texts[lab_id] = general
+    return texts
+
+
+def _merge(old: Student, new: Student, remarks: list[Remarks], labs: set[str]) -> Student:
     answers = old.answers | {
         lab_id: _choose(old.answers.get(lab_id), answer) for lab_id, answer in new.answers.items()
     }
@@ -187,7 +223,7 @@ def _merge(old: Student | None, new: Student, remarks: list[Remarks]) -> Student
         new,
         lms_ids=sorted({*old.lms_ids, *new.lms_ids}),
         answers=dict(sorted(answers.items())),
-        written=old.written | new.written,
+        written=_written(old, new, labs),
         unclaimed=_distinct([*earlier, *new.unclaimed]),
         doubts=list(dict.fromkeys(doubt for s in said for doubt in s.doubts)),
         missing=old.missing and new.missing,

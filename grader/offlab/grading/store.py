@@ -5,6 +5,7 @@ class.json                      the labs, the seed and the course's rules
 overrides.json                  what the instructor decided by hand
 students/ID/submission.json     who they are and what they handed in
 students/ID/LAB.c               each answer as it was graded
+students/ID/replaced/           answers that a later download replaced
 students/ID/result.json         findings and marks
 written.csv                     written answers, to be marked
 state/                          tasks and their outcomes; see `tasks`
@@ -56,6 +57,8 @@ class Manifest:
     workspace: str = ""
     downloads: list[str] = field(default_factory=list)
     """Where submissions came from. Answers must not see them."""
+    replaced: list[str] = field(default_factory=list)
+    """The earlier answers that the last download replaced, as paths in this folder."""
     use_gpu: bool = False
     sandbox: bool = True
 
@@ -82,8 +85,8 @@ class Decisions:
 class LabResult:
     mark: Mark
     result: dict[str, Any]
-    """The judge's JSON, with "source_sha256" and "sandbox". Where it never ran there are only
-    "lab", "passed", "status" ("missing" or "incomplete"), "reason", "seed" and "findings"."""
+    """The judge's JSON, with "source_sha256" and "sandbox". Where it never ran, the status is
+    "missing" or "incomplete", there is no "toolchain", and all counts and times are 0."""
 
 
 @dataclass
@@ -149,6 +152,13 @@ class Store:
         for lab_id, answer in student.answers.items():
             files.write_atomic(self.source_path(student.id, lab_id), answer.text.encode())
         files.write_json(self.student_dir(student.id) / "submission.json", student)
+
+    def keep_replaced(self, student_id: str, lab_id: str, source: str) -> str:
+        """Keeps an answer that no longer counts, and says where."""
+        name = f"{lab_id}-{files.source_hash(source)[:12]}.c"
+        path = self.student_dir(student_id) / "replaced" / name
+        files.write_atomic(path, source.encode())
+        return str(path.relative_to(self.root))
 
     def decisions(self) -> Decisions:
         path = self.root / "overrides.json"

@@ -26,8 +26,10 @@ def show_summary(store: Store, summary: Summary) -> bool:
     doubts = [f"{s.id}: {doubt}" for s in students for doubt in s.doubts]
     doubts += [f"{s.id}: {d}" for s in students for a in s.answers.values() for d in a.doubts]
     show_list("Doubts", doubts)
-    left = [*store.manifest.unclaimed, *(item for s in students for item in s.unclaimed)]
-    show_list("Uploads that were not graded", [f"{item.path}: {item.reason}" for item in left])
+    left = [f"{item.path}: {item.reason}" for item in store.manifest.unclaimed]
+    left += [f"{s.id}: {item.path}: {item.reason}" for s in students for item in s.unclaimed]
+    show_list("Uploads that were not graded", left)
+    show_list("Earlier answers that this download replaced", store.manifest.replaced)
     show_list("Warnings", summary.warnings)
     for status, title in NEXT_STEPS.items():
         found = summary.with_status(status)

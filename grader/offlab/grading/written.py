@@ -14,8 +14,7 @@ EXCERPT = 30_000  # a spreadsheet's cell holds 32,767 characters
 
 
 def answer_text(student: Student, lab_id: str) -> str:
-    """The lab's own answers.md, else the student's general one."""
-    return (student.written.get(lab_id) or student.written.get("", "")).strip()
+    return student.written.get(lab_id, "").strip()
 
 
 def criterion(student: Student, lab_id: str, worth: float, marks: list[Decision]) -> Criterion:

@@ -14,7 +14,7 @@ from offlab.intake.files import Budget, File, UnreadableError
 from offlab.intake.model import Intake, Known, Student, Unclaimed, Wanted
 from offlab.intake.owners import Owner, Upload, lms_owner, owner_of
 from offlab.intake.people import ids_of, pair, squash
-from offlab.intake.pick import pick
+from offlab.intake.pick import Paths, given_files, pick
 from offlab.intake.roster import match_rows, read_roster, submitted_at
 from offlab.intake.text import decode_source, printable
 
@@ -26,7 +26,7 @@ def collect(
     skeletons = read_skeletons(labs)
     with ExitStack() as stack:
         listing = _unwrap(_list_download(path, stack), list(skeletons), in_archive=path.is_file())
-        intake = _sort_out(path, listing, skeletons)
+        intake = _sort_out(path, listing, skeletons, given_files(labs))
     if not intake.students:
         seen = "".join(f"\n  {printable(u.path)}: {u.reason}" for u in intake.unclaimed[:5])
         raise OfflabError(
@@ -86,7 +86,7 @@ def _is_another_download(file: File) -> bool:
     return bool(inside) and all(map(lms_owner, inside))
 
 
-def _sort_out(path: Path, listing: list[File], skeletons: dict[str, str]) -> Intake:
+def _sort_out(path: Path, listing: list[File], skeletons: dict[str, str], given: Paths) -> Intake:
     if any(file.parts[:1] + file.parts[2:] == ("labs", "lab.toml") for file in listing):
         raise OfflabError(
             f"{path} is one copy of the course. Give the folder that holds a copy for each student."
@@ -105,7 +105,7 @@ def _sort_out(path: Path, listing: list[File], skeletons: dict[str, str]) -> Int
     kinds: Counter[str] = Counter()
     for _, (owner, own) in sorted(uploads.items()):
         student = Student(owner.id, owner.name, [] if owner.kind == "folder" else [owner.key])
-        pick(student, own, skeletons)
+        pick(student, own, skeletons, given)
         intake.students.append(student)
         is_clone = owner.kind == "folder" and any(u.file.parts[0] == ".git" for u in own)
         kinds["git" if is_clone else owner.kind] += 1

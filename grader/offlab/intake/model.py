@@ -68,7 +68,7 @@ class Student:
     answers: dict[str, Answer] = field(default_factory=dict)
     """By lab id. A lab that was not handed in has no entry."""
     written: dict[str, str] = field(default_factory=dict)
-    """The text of each answers.md, by lab id; under "" when it belongs to no one lab."""
+    """The text of each answers.md, by lab id; intake puts one that names no lab under ""."""
     unclaimed: list[Unclaimed] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     """Doubts about who this is, or about an upload that could not be read."""

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from offlab.intake.files import MAX_ANSWER_BYTES, Budget, File, UnreadableError, expand
-from offlab.intake.model import Answer, Student, Unclaimed
+from offlab.intake.model import Answer, Student, Unclaimed, Wanted
 from offlab.intake.owners import Upload
 from offlab.intake.text import NotTextError, Source, decode_source, decode_text
 from offlab.labs import FOLDER_NAME
@@ -17,11 +18,13 @@ _C_FILE = re.compile(r"(.+?)((?:\.(?:c|cpp|cc|txt))+)", re.DOTALL)
 _COPY = re.compile(r"^copy of |( ?\(\d+\)|-\d+| \d+|( -)? copy)+$")
 _WRITTEN = re.compile(r"(.*[^a-z])?answers([^a-z].*)?\.(md|txt|markdown)", re.DOTALL)
 _SET_ASIDE = re.compile(r"(cmake-)?build([-_].*)?|backups?|old|bak|tests?|examples?|wrong|right")
-_COURSE_FOLDERS = {"common", "grader", "docs", "slurm", "bench", "solutions", "build"}
+_COURSE_FOLDERS = {"common", "grader", "docs", "examples", "slurm", "bench", "solutions", "build"}
 _LAB_FILES = {"problem.c", "support.c", "lab.toml", "lab.cmake", "readme.md", ".skeleton.c"}
 _ROOT_FILES = {"offlab", "cmakelists.txt", "pyproject.toml", "readme.md"}
 _MAX_LISTED = 25
 _MAX_CANDIDATES = 50
+
+Paths = Set[tuple[str, ...]]
 
 
 @dataclass
@@ -63,24 +66,37 @@ def _fit(name: str, lab: str) -> int | None:
     return MENTIONED if match[2] != ".txt" else INCLUDED
 
 
-def _is_course_file(file: File, roots: set[tuple[str, ...]]) -> bool:
+def given_files(labs: Sequence[Wanted]) -> Paths:
+    """What comes with each lab besides its skeleton, as paths below labs/."""
+    return {
+        path.relative_to(lab.skeleton.parents[1]).parts
+        for lab in labs
+        for path in lab.skeleton.parent.rglob("*")
+        if path != lab.skeleton
+    }
+
+
+def _is_course_file(file: File, roots: Paths, given: Paths) -> bool:
     for depth, part in enumerate(file.parts if roots else ()):
         if file.parts[:depth] not in roots:
             continue
         top, name = part.lower(), file.name.lower()
         if top in _COURSE_FOLDERS | _ROOT_FILES or top.startswith("."):
             return True
-        if top == "labs" and (name in _LAB_FILES or name.endswith(".h")):
+        is_given = file.parts[depth + 1 :] in given and not _WRITTEN.fullmatch(name)
+        if top == "labs" and (is_given or name in _LAB_FILES or name.endswith(".h")):
             return True
     return False
 
 
 class _Picker:
-    def __init__(self, student: Student, uploads: list[Upload], skeletons: dict[str, str]) -> None:
+    def __init__(
+        self, student: Student, uploads: list[Upload], skeletons: dict[str, str], given: Paths
+    ) -> None:
         self.student, self.skeletons = student, skeletons
         paths = [upload.file.parts for upload in uploads]
         roots = {path[:-3] for path in paths if path[-3:-2] + path[-1:] == ("labs", "lab.toml")}
-        self.uploads = [upload for upload in uploads if not _is_course_file(upload.file, roots)]
+        self.uploads = [u for u in uploads if not _is_course_file(u.file, roots, given)]
         self.course_files = len(uploads) - len(self.uploads)
         self.reasons = {u: u.file.problem for u in self.uploads if u.file.problem}
         self.used: set[Upload] = set()
@@ -207,7 +223,9 @@ def _usual_reason(file: File) -> str:
     return "not the answer file of a lab being graded"
 
 
-def pick(student: Student, uploads: list[Upload], skeletons: dict[str, str]) -> None:
+def pick(
+    student: Student, uploads: list[Upload], skeletons: dict[str, str], given: Paths = frozenset()
+) -> None:
     """Fill in the student's answers, written answers, unclaimed files and doubts."""
     budget = Budget()
     opened = [
@@ -215,7 +233,7 @@ def pick(student: Student, uploads: list[Upload], skeletons: dict[str, str]) -> 
         for upload in uploads
         for file in expand(upload.file, budget)
     ]
-    picker = _Picker(student, opened, skeletons)
+    picker = _Picker(student, opened, skeletons, given)
     fits = picker.fits()
     for lab in skeletons:
         picker.choose(lab, fits[lab])

@@ -62,7 +62,7 @@ def facts(result: dict[str, Any]) -> list[tuple[str, str]]:
     """What was measured. A time on the CPU device says nothing of a GPU, so it is left out."""
     found = []
     device = result.get("device") or {}
-    if device:
+    if device and result.get("status") not in ("missing", "incomplete"):
         on_gpu = device.get("kind") == "gpu"
         found.append(("Device", f"GPU: {device.get('name', '')}" if on_gpu else "CPU device"))
         timing = result.get("timing") or {}
