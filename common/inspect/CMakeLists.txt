@@ -10,16 +10,24 @@ set_target_properties(offlab-inspect-runtime PROPERTIES OUTPUT_NAME offlab-inspe
 
 # Only the sanitizers' compiler passes are wanted, so the driver is not told of them and links none
 # of their libraries. hooks.c says what each pass is for.
-set(OFFLAB_INSPECT_FLAGS
-    -O0 -gline-tables-only -fno-omit-frame-pointer -femulated-tls -U_FORTIFY_SOURCE
-    -Xclang -fsanitize=thread,kernel-address -mllvm -tsan-instrument-memory-accesses=0
-    -Xclang -fsanitize-coverage-type=1 -Xclang -fsanitize-coverage-trace-stores
-    -mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-stack=0 -mllvm -asan-globals=0
-    -mllvm -asan-opt=0 -mllvm -asan-skip-promotable-allocas=0 -mllvm -asan-use-stack-safety=0
-    -Dmemcmp=offlab_inspected_memcmp -Dfwrite=offlab_inspected_fwrite -Dfread=offlab_inspected_fread
-    # Without optimisation, a plain `inline` function would have no definition to link.
-    "-Dinline=__attribute__((always_inline))inline"
-    PARENT_SCOPE)
+set(flags -O0 -gline-tables-only -fno-omit-frame-pointer -U_FORTIFY_SOURCE)
+foreach(option -fsanitize=thread,kernel-address -fsanitize-coverage-type=1
+               -fsanitize-coverage-trace-stores)
+  list(APPEND flags -Xclang ${option})
+endforeach()
+foreach(option -tsan-instrument-memory-accesses=0 -asan-instrumentation-with-call-threshold=0
+               -asan-stack=0 -asan-globals=0 -asan-opt=0 -asan-skip-promotable-allocas=0
+               -asan-use-stack-safety=0)
+  list(APPEND flags -Xclang -mllvm -Xclang ${option})
+endforeach()
+foreach(function memcmp fread fwrite) # see libc.c
+  list(APPEND flags -D${function}=offlab_inspected_${function})
+endforeach()
+# All threads share one real thread, so the library has to hand out thread-local variables.
+list(APPEND flags -femulated-tls -fnoopenmp-use-tls)
+# Without optimisation, a plain `inline` function would have no definition to link.
+list(APPEND flags "-Dinline=__attribute__((always_inline))inline")
+set(OFFLAB_INSPECT_FLAGS ${flags} PARENT_SCOPE)
 
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/tests/CMakeLists.txt")
   add_subdirectory(tests)

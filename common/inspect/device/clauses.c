@@ -38,6 +38,13 @@ Item clause_item(const Clauses *clauses, int index) {
   return item;
 }
 
+static void add_item(Construct *construct, Item item) {
+  if (item.type & MAP_ATTACH)
+    PUSH(construct->attachments, item);
+  else
+    PUSH(construct->items, item);
+}
+
 EXPORT int64_t __tgt_mapper_num_components(const Construct *construct) {
   return (int64_t)construct->items.count;
 }
@@ -46,7 +53,7 @@ EXPORT void __tgt_push_mapper_component(Construct *construct, void *base, void *
                                         int64_t bytes, uint64_t type, const char *description) {
   Item item = {.base = base, .host = start, .bytes = bytes, .type = type};
   name_item(&item, description);
-  PUSH(construct->items, item);
+  add_item(construct, item);
 }
 
 // A mapper's items are named after its own variable, or not at all.
@@ -72,9 +79,14 @@ Construct construct_new(int device, Site *site, const Clauses *clauses) {
     if (clauses->mappers && clauses->mappers[i])
       expand_mapper(&construct, clauses, i, item);
     else
-      PUSH(construct.items, item);
+      add_item(&construct, item);
   }
   return construct;
+}
+
+void construct_free(Construct *construct) {
+  record_free(construct->items.items);
+  record_free(construct->attachments.items);
 }
 
 char *item_on_device(int device, const Item *item) {

@@ -18,6 +18,7 @@ enum {
   MAP_CLOSE = 0x400,
   MAP_PRESENT = 0x1000,
   MAP_HOLD = 0x2000,
+  MAP_ATTACH = 0x4000, // from LLVM 22: only attach the pointer at `base` to the data at `host`
 };
 #define MAP_STRIDED ((uint64_t)1 << 44)
 #define MAP_MEMBER_OF ((uint64_t)0xffff << 48)
@@ -45,10 +46,12 @@ typedef struct {
   unsigned number; // of this visit to it
   bool is_kernel;
   LIST(Item) items; // with every mapper expanded, and without the values and private copies
+  LIST(Item) attachments;
 } Construct;
 
 Item clause_item(const Clauses *clauses, int index);
 Construct construct_new(int device, Site *site, const Clauses *clauses);
+void construct_free(Construct *construct);
 void construct_enter(Construct *construct);
 void construct_exit(Construct *construct);
 // What the device's code must use for the item's base. An unmapped pointer keeps its value.

@@ -117,6 +117,6 @@ EXPORT int __tgt_target_kernel(Ident *where, int64_t number, UNUSED int32_t team
     block_free(call.private_copies.items[i], site);
   record_free(call.private_copies.items);
   construct_exit(&construct);
-  record_free(construct.items.items);
+  construct_free(&construct);
   return 0;
 }

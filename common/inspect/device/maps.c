@@ -84,12 +84,24 @@ static void enter_item(const Construct *construct, Item *item) {
     attach(holder, item->base, on_device(mapping, base));
 }
 
+static void attach_if_new(const Construct *construct, const Item *item) {
+  Mapping *holder = mapping_find(construct->device, item->base, sizeof(void *));
+  const Mapping *target = mapping_find(construct->device, item->host, 0);
+  if (!holder || !target || !mapping_contains(holder, item->base, sizeof(void *)))
+    return;
+  if (item->type & MAP_ALWAYS || holder->made_by == construct->number ||
+      target->made_by == construct->number)
+    attach(holder, item->base, on_device(target, *(char **)item->base));
+}
+
 void construct_enter(Construct *construct) {
   construct->number = ++visits;
   for (size_t i = 0; i < construct->items.count; i++)
     sections_check_size(construct, &construct->items.items[i]);
   for (size_t i = 0; i < construct->items.count; i++)
     enter_item(construct, &construct->items.items[i]);
+  for (size_t i = 0; i < construct->attachments.count; i++)
+    attach_if_new(construct, &construct->attachments.items[i]);
 }
 
 static bool is_unreferenced(const Mapping *mapping) {
@@ -225,7 +237,7 @@ static void run_data_construct(Ident *where, int64_t number, const Clauses *clau
     return;
   Construct construct = construct_new(device, site_of(where), clauses);
   action(&construct);
-  record_free(construct.items.items);
+  construct_free(&construct);
   for (int i = 0; action == construct_enter && i < clauses->count; i++)
     if (clauses->types[i] & MAP_RETURN) {
       Item item = clause_item(clauses, i);

@@ -1,9 +1,8 @@
-// OpenMP's allocators, and threadprivate variables.
+// OpenMP's allocators.
+#include "inspect/core/fiber.h"
 #include "inspect/device/block.h"
 #include "inspect/device/image.h"
 #include "inspect/openmp/heap.h"
-#include "inspect/openmp/task.h"
-#include "inspect/openmp/team.h"
 #include <string.h>
 
 enum {
@@ -132,26 +131,4 @@ EXPORT void llvm_omp_target_free_shared(void *address) __attribute__((alias("omp
 
 EXPORT void *llvm_omp_target_lock_mem(void *address) {
   return address;
-}
-
-// With -femulated-tls the compiler asks here for each use of a thread-local variable.
-typedef struct {
-  size_t bytes, alignment;
-  void *reserved;
-  const void *initial;
-} ThreadLocal;
-
-EXPORT void *__emutls_get_address(const ThreadLocal *variable) {
-  static Table copies;
-  threads_differ();
-  task_tie_to_thread();
-  uint64_t key = mix(mix(1, (uintptr_t)variable), current->is.identity);
-  void *copy = table_get(&copies, key);
-  if (!copy) {
-    copy = runtime_memory(variable->bytes);
-    if (variable->initial)
-      memcpy(copy, variable->initial, variable->bytes);
-    table_set(&copies, key, copy);
-  }
-  return copy;
 }

@@ -38,9 +38,11 @@ EXPORT int32_t __kmpc_master(Ident *where, int32_t self) {
   return __kmpc_masked(where, self, 0);
 }
 
-// Any thread may be the one. Taking the last exposes code that counts on thread 0.
+// Any thread may be the one. Taking turns from the last exposes code that counts on a certain one.
 EXPORT int32_t __kmpc_single(Ident *where, int32_t self) {
-  return __kmpc_masked(where, self, current->is.team->size - 1);
+  Team *team = current->is.team;
+  int turn = (int)(team->members[current->is.thread].singles++ % team->size);
+  return __kmpc_masked(where, self, team->size - 1 - turn);
 }
 
 EXPORT void __kmpc_copyprivate(Ident *where, UNUSED int32_t self, UNUSED size_t bytes, void *data,

@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
   Fiber *fiber;
+  uint64_t singles; // `single` constructs that it has reached
   Dispatch loop;
   struct Nest *nest; // of a loop with `ordered(n)`
   uint64_t nests;    // how many of those it has begun

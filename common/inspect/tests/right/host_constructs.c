@@ -4,7 +4,8 @@
 #include <omp.h>
 #include <stdlib.h>
 
-static int mine = 3;
+_Thread_local int visits = 1;
+int mine = 3;
 #pragma omp threadprivate(mine)
 
 int main(void) {
@@ -13,7 +14,7 @@ int main(void) {
 #pragma omp parallel copyin(mine) reduction(+ : total)
   {
     int told;
-    mine += omp_get_thread_num();
+    mine += omp_get_thread_num() * visits++;
 #pragma omp single copyprivate(told)
     told = 10;
 #pragma omp sections
