@@ -22,9 +22,16 @@ set(OFFLAB_CPU_COMPILE ${OFFLAB_CPU_TARGET} -O2 ${OFFLAB_HOST_FLAGS} -gline-tabl
     ${OFFLAB_MESSAGE_FLAGS} ${OFFLAB_WARNING_FLAGS})
 set(OFFLAB_GPU_COMPILE ${OFFLAB_GPU_FLAGS} ${OFFLAB_LANGUAGE_FLAGS} -O3 ${OFFLAB_MESSAGE_FLAGS} -w)
 
+# A reduction of a type wider than a register calls libatomic on a CPU, though not on a GPU.
+offlab_try(problem "${OFFLAB_CC}" -shared -latomic -o probe.so ${OFFLAB_LINK_FLAGS})
+if(NOT problem)
+  set(atomic -latomic)
+endif()
+
 set(runtime_libs "-L${OFFLAB_RUNTIME_DIR}/lib" "-Wl,-rpath,${OFFLAB_RUNTIME_DIR}/lib" -Wl,--no-as-needed)
-set(OFFLAB_CPU_LINK ${runtime_libs} -lofflab-cpu ${OFFLAB_LINK_FLAGS})
-set(OFFLAB_INSPECT_LINK ${runtime_libs} -lofflab-inspect ${OFFLAB_LINK_FLAGS} -Wl,--as-needed)
+set(OFFLAB_CPU_LINK ${runtime_libs} -lofflab-cpu ${OFFLAB_LINK_FLAGS} -Wl,--as-needed ${atomic}
+    -Wl,--no-as-needed)
+set(OFFLAB_INSPECT_LINK ${runtime_libs} -lofflab-inspect ${OFFLAB_LINK_FLAGS} -Wl,--as-needed ${atomic})
 
 # Device code as a GPU build sees it. This needs no CUDA. Where the host's headers do not parse for
 # a GPU, the CPU device's code stands in, which still shows what device code calls.
