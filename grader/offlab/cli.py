@@ -83,9 +83,13 @@ def _run(args: list[str]) -> None:
     make_app(chosen)(args, prog_name="offlab", obj=passed_through)
 
 
-def _fail(message: str, args: list[str]) -> NoReturn:
+def _answer_in_json(message: str, args: list[str]) -> None:
     if "--json" in args:
         print(json.dumps({"format": 1, "error": message}))
+
+
+def _fail(message: str, args: list[str]) -> NoReturn:
+    _answer_in_json(message, args)
     print(f"offlab: error: {message}", file=sys.stderr)
     sys.exit(2)
 
@@ -101,6 +105,11 @@ def main(argv: list[str] | None = None) -> None:
         _run(args)
     except OfflabError as error:
         _fail(str(error), args)
+    except SystemExit as stop:
+        # Typer exits while it handles a usage error, which it has shown on standard error.
+        if describe := getattr(stop.__context__, "format_message", None):
+            _answer_in_json(describe(), args)
+        raise
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)

@@ -75,6 +75,7 @@ def plan(ws: Workspace, request: Request) -> Store:
     )
     manifest.unclaimed = _distinct(item for r in remarks for item in r.unclaimed)
     earlier = {student.id: student for student in known}
+    _stamp(intake)
     merged = []
     for student in intake.students:
         before = earlier.get(student.id) or Student(student.id, student.name, missing=True)
@@ -188,6 +189,15 @@ def _distinct(items: Iterable[Unclaimed]) -> list[Unclaimed]:
     return list({item.path: item for item in items}.values())
 
 
+def _stamp(intake: Intake) -> None:
+    """A clone is handed in anew when its work changes, or when the class has begun another lab."""
+    begun = {i for s in intake.students for i, answer in s.answers.items() if not answer.untouched}
+    for student in intake.students:
+        stamp = files.digest(sorted(begun), [answer.text for answer in student.answers.values()])
+        for answer in student.answers.values():
+            answer.first_seen = "" if answer.upload else stamp
+
+
 def _keep_replaced(store: Store, old: Student, new: Student) -> list[str]:
     return [
         store.keep_replaced(old.id, lab_id, answer.text)
@@ -238,6 +248,7 @@ def _choose(old: Answer | None, new: Answer) -> Answer:
         # A whole handout, uploaded in a later week, holds the skeletons of the other weeks' labs.
         return old if new.untouched else new
     times = [answer.submitted_at for answer in (old, new) if answer.submitted_at]
-    if old.upload == new.upload:  # the same upload: a new time for it is a correction
+    if (old.upload, old.first_seen) == (new.upload, new.first_seen):
+        # The same upload: a new time for it is a correction.
         return dataclasses.replace(new, submitted_at=times[-1] if times else None)
-    return old if new.late or times else new
+    return old if new.late or times else dataclasses.replace(new, first_seen=old.first_seen)

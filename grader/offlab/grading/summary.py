@@ -49,6 +49,8 @@ def _lab_line(lab: LabInfo, summary: Summary) -> str:
     if points := [r.mark.points for r in handed_in if r.mark.final]:
         mean, most = statistics.fmean(points), handed_in[0].mark.max_points
         line += f"   mean {mean:.1f} of {marks.format_points(most)}"
+    if waiting := len(handed_in) - len(points):
+        line += f"   ({waiting} not final{', and not in the mean' * bool(points)})"
     return line
 
 

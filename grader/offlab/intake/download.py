@@ -109,8 +109,22 @@ def _sort_out(path: Path, listing: list[File], skeletons: dict[str, str], given:
         intake.students.append(student)
         is_clone = owner.kind == "folder" and any(u.file.parts[0] == ".git" for u in own)
         kinds["git" if is_clone else owner.kind] += 1
+    if len(intake.students) == 1 and not intake.students[0].lms_ids:
+        _doubt_if_a_class(path, intake.students[0], listing, lab_ids)
     intake.kind = max(kinds, key=kinds.__getitem__, default="folder")
     return intake
+
+
+def _doubt_if_a_class(path: Path, student: Student, listing: list[File], labs: list[str]) -> None:
+    """A folder of students inside another folder looks like one student with many versions."""
+    for lab in labs:
+        folders = {f.parts[1] for f in listing if f.parts[2:] and f.name.lower() == f"{lab}.c"}
+        if len(folders) > 1:
+            student.doubts.append(
+                f"the only student, with a {lab}.c in {len(folders)} folders; "
+                f"if each is a student's, grade {path / student.name} into a new --out"
+            )
+            return
 
 
 def _apply_roster(students: list[Student], roster: Path) -> None:

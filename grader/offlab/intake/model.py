@@ -45,6 +45,8 @@ class Answer:
     """What the instructor should look at."""
     untouched: bool = False
     """It is the skeleton, which must not replace real work from an earlier download."""
+    first_seen: str = ""
+    """Tells one hand-in of a folder or clone from the next, as `upload` does for an LMS."""
 
 
 @dataclass

@@ -97,3 +97,9 @@ def test_asking_for_an_absent_gpu_is_refused(student, build):
     if build.has_gpu:
         pytest.skip("this machine has a GPU")
     assert_refused(student.run("check", "saxpy", "--solution", "--device", "gpu"), "GPU")
+
+
+def test_a_usage_error_is_one_json_document_too(student):
+    done = student.run("check", "saxpy", "--device", "tpu", "--json")
+    assert done.returncode == 2
+    assert "tpu" in json.loads(done.stdout)["error"]

@@ -1,5 +1,6 @@
 """One results folder over several downloads. No answer is run."""
 
+import shutil
 import threading
 
 import pytest
@@ -114,3 +115,31 @@ def test_an_untouched_handout_raises_no_doubts(take, offlab, tmp_path):
     (student,) = take("one", {})[0].students()
     assert all(answer.untouched and not answer.doubts for answer in student.answers.values())
     assert (student.doubts, len(student.unclaimed)) == ([], 1)
+
+
+def test_a_class_inside_another_folder_is_not_silently_one_student(take, capsys):
+    store, summary = take("one", {f"class/{name}": {"saxpy.c": "int a;"} for name in "ab"})
+    show_summary(store, summary)
+    said = capsys.readouterr().out
+    assert "the only student, with a saxpy.c in 2 folders" in said
+    assert "(1 not final)" in said
+
+
+def test_a_student_can_be_taken_out(take):
+    store, _ = take("one", {"stray": {"saxpy.c": "int a;"}})
+    shutil.rmtree(store.student_dir("stray"))
+    assert list(grades(take("two", {"ann": {"saxpy.c": "int a;"}})[0].root)) == ["ann"]
+
+
+def test_a_later_weeks_time_does_not_make_a_clones_old_answer_late(take, tmp_path):
+    def days(students, day):
+        roster = tmp_path / "roster.csv"
+        roster.write_text(f"id,submitted\nann,2027-01-{day} 12:00\nbo,2027-01-{day} 12:00\n")
+        store, _ = take("clones", students, roster=roster)
+        return [[a.submitted_at.day for a in s.answers.values()] for s in store.students()]
+
+    take("clones", {"ann": {"saxpy.c": "int a;"}, "bo": {"saxpy.c": "int b;"}})
+    assert days({}, 10) == [[10], [10]]
+    assert days({}, 11) == [[11], [11]], "a correction"
+    assert days({"ann": {"dot.c": "int a;"}}, 18) == [[18, 11], [11]]
+    assert days({}, 19) == [[19, 11], [11]]
