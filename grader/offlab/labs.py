@@ -38,7 +38,9 @@ class Lab:
 
     @property
     def handout(self) -> Path:
-        return self.folder / "README.md"
+        """The copy beside the answer, so that nobody is sent into the installed course."""
+        own = self.answer.with_name("README.md")
+        return own if own.exists() else self.folder / "README.md"
 
     @property
     def skeleton(self) -> Path:

@@ -127,3 +127,9 @@ def test_an_old_build_that_blocks_cmake_is_discarded(tmp_path, monkeypatch):
     for name in ("now-a-folder", "toolchain.txt"):
         (ws.build_dir / name).write_text("clang=old")
     assert build_module.ensure_built(ws, []).toolchain.get("clang") == "new"
+
+
+def test_the_handout_is_the_copy_beside_the_answer(offlab, tmp_path):
+    assert offlab("init", tmp_path).returncode == 0
+    lab = load_labs(Workspace.find(tmp_path))[0]
+    assert lab.handout == tmp_path / "labs" / lab.folder.name / "README.md"
