@@ -26,8 +26,11 @@ static inline void on_read(const char *address, size_t bytes, const void *pc) {
   if (bytes == sizeof(void *) && address == hot.last_write)
     scalars_note_handover(address);
   hot.last_read = address;
-  if ((uintptr_t)address - hot.stack_low < hot.free_reads)
+  if ((uintptr_t)address - hot.stack_low < hot.free_reads) {
+    if (hot.sketch)
+      sketch_value(hot.sketch, pc, address, bytes);
     return;
+  }
   // The thread pass leaves an atomic load in place, after its own hook.
   if (address && address == hot.announced)
     hot.announced = NULL;

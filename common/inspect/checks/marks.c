@@ -136,7 +136,15 @@ static void check_returned(const OfflabArray *array) {
     const Cause *cause = cause_at((const char *)array->data + i * size, size);
     if (!cause || (array->role == OFFLAB_IN && cause->loss != GARBAGE))
       continue;
-    Report finding = describe(cause, array->name, "the caller gets them");
+    const char *use =
+        text("the caller gets them, starting with %s[%zu] of %zu", array->name, i, array->count);
+    Report finding = describe(cause, array->name, use);
+    if (cause->loss == GARBAGE && i > 0)
+      finding.message =
+          text("%s is copied back, but the device has written only part of it", array->name);
+    if (cause->loss == GARBAGE && i > 0 && session.fewer_teams)
+      finding.help = "a kernel may get fewer teams and threads than it asks for, and here it did. "
+                     "Does it still cover every element?";
     if (cause->loss == GARBAGE ? array->role != OFFLAB_OUT : !cause->doubtful)
       finding.weight = cause->loss == REVERTED ? SUSPECT : ERROR;
     report(finding);

@@ -132,6 +132,13 @@ static inline bool stack_access(Stack *stack, const char *address, int kind, con
   return true;
 }
 
+static void check_team_memory(const Stack *stack, const char *address, size_t bytes, Site *site) {
+  if (hot.sketch)
+    sketch_value(hot.sketch, site->key, address, bytes);
+  if (stack != current->stack && stack_is_unwritten(address, bytes))
+    report_uninitialized_in_team(site);
+}
+
 static void device_access(const Stack *stack, const char *address, size_t bytes, int kind,
                           Site *site) {
   int device = current->is.device;
@@ -139,6 +146,10 @@ static void device_access(const Stack *stack, const char *address, size_t bytes,
   if (block && (block->device == device || unified_memory) &&
       block_contains(block, address, bytes)) {
     current->is.launch->data_accesses++;
+    if (hot.sketch) {
+      sketch_add(hot.sketch, site->key, address - block->data);
+      sketch_value(hot.sketch, site->key, address, bytes);
+    }
     if (kind == MOVES) {
       races_check(address, bytes, READ, site);
       check_origin(block, address, bytes, note_device_read(block, address, bytes) & ~MARKED, site);
@@ -152,6 +163,8 @@ static void device_access(const Stack *stack, const char *address, size_t bytes,
   if (!own && (block || !unified_memory))
     report_bad_address(address, bytes, kind, site);
   races_check(address, bytes, kind, site);
+  if (own && stack && kind == READ)
+    check_team_memory(stack, address, bytes, site);
 }
 
 void memory_access(const char *address, size_t bytes, int kind, const void *pc) {

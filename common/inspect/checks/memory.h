@@ -24,6 +24,7 @@ Block *memory_for_call(const char *routine, const char *parameter, int device, c
 void report_bad_address(const char *address, size_t bytes, int kind, Site *site);
 void report_device_pointer_on_host(const Block *block, const char *address, int kind, Site *site);
 void report_uninitialized(const Block *block, const char *address, size_t bytes, Site *site);
+void report_uninitialized_in_team(Site *site);
 void report_stale_on_device(const Mapping *mapping, const char *address, size_t bytes, Site *site);
 void report_stale_on_host(const Mapping *mapping, const char *host, size_t bytes, Site *site);
 

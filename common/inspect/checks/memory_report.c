@@ -100,9 +100,11 @@ static const char *unmapped_detail(const char *name, const char *address) {
     return "Mapping a pointer copies the address that it holds, not the data that it points to.";
   if (image_links(name))
     return "A `declare target link` variable gets device memory only while it is mapped.";
-  if (is_member(name) || (item && item->mapping))
-    return "Mapping a struct or an array copies the pointers in it as they are, and not what they "
-           "point to. (Clang 19 does not apply a mapper to a `const` struct.)";
+  if (is_member(name))
+    return "Mapping a struct copies the pointers in it as they are, and not what they point to. "
+           "(Clang 19 does not apply a mapper to a `const` struct.)";
+  if (item && item->mapping)
+    return "Mapping an array of pointers copies the addresses, and not what they point to.";
   return "A pointer has no length, so OpenMP cannot copy what it points to unless you say how "
          "much.";
 }
@@ -204,6 +206,18 @@ void report_uninitialized(const Block *block, const char *address, size_t bytes,
                   "New device memory is not cleared, and `alloc` and `from` copy nothing into it. "
                   "On a GPU it holds whatever an earlier program left there.",
                   help, .spoils = true, .hold = true});
+}
+
+// Only a suspect, because the edge of a tile may feed results that are then thrown away.
+void report_uninitialized_in_team(Site *site) {
+  if (!first_at(site) || source_is_assignment(site))
+    return;
+  const char *name = source_variable(site);
+  report((Report){
+      "uninitialized-read", SUSPECT, site, name,
+      text("the kernel reads a part of %s that nothing has written", named(name, "a variable")),
+      "A team's variables are not cleared. On a GPU they hold whatever an earlier team left there.",
+      "compare the elements that are filled with those that are read", .hold = true});
 }
 
 void report_stale_on_device(const Mapping *mapping, const char *address, size_t bytes, Site *site) {

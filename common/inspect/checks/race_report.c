@@ -47,8 +47,6 @@ static void report_missing_wait(const Conflict *conflict, Site *region, int kind
 }
 
 static const char *help_for(const Conflict *conflict, int kind, Site *site, bool across_teams) {
-  const Stack *stack = stack_holding(conflict->address, page_of(conflict->address));
-  const Block *block = block_holding(conflict->address);
   if (current->is.actor.explicit_task)
     return "tasks may run in any order, unless `depend` or a wait says otherwise";
   if (across_teams && current->locks > 0)
@@ -56,14 +54,21 @@ static const char *help_for(const Conflict *conflict, int kind, Site *site, bool
   if ((conflict->kind ^ kind) & ATOMIC)
     return "only one of the two accesses is atomic";
   bool same_line = site_place(site)->line == site_place(conflict->site)->line;
-  if (same_line && (stack || (block && block->bytes <= sizeof(long double))))
+  bool on_stack = stack_holding(conflict->address, page_of(conflict->address));
+  bool indexed = source_is_indexed(site, source_variable(site));
+  bool both_write = kind & conflict->kind & WRITE, in_loop = current->is.team->most_trips > 0;
+  if (!indexed && same_line && both_write && !in_loop && !on_stack)
+    return "they all write this one variable, where one of them would be enough";
+  if (!indexed && (same_line || (on_stack && in_loop)))
     return "they all share this one variable. Does each need its own copy, or a reduction?";
+  if (on_stack && !across_teams)
+    return both_write ? "the threads share this array. Should each have its own, or its own part?"
+                      : "a barrier makes a team's threads wait for each other between two steps";
   if (same_line)
     return "two iterations must not touch the same element, unless the update is atomic";
-  if (across_teams)
-    return "teams cannot wait for each other inside a kernel; only the end of the kernel does that";
-  return stack ? "should each thread have its own copy, or is a barrier missing in between?"
-               : "the threads have to wait for each other between these two accesses";
+  return across_teams ? "teams cannot wait for each other inside a kernel; only the end of the "
+                        "kernel does that"
+                      : "the threads have to wait for each other between these two accesses";
 }
 
 static void report_reduction(const char *name, Site *site) {

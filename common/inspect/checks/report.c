@@ -18,6 +18,7 @@ static int written_count, held_count;
 
 void reports_begin(void) {
   session.number++;
+  session.fewer_teams = false;
   session.errors = written_count = held_count = 0;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
   OfflabInspectRules rules;
   unsigned number;
   int errors;
-  bool failed; // the program has said that its result is wrong
+  bool fewer_teams; // a kernel got fewer than it asked for
+  bool failed;      // the program has said that its result is wrong
 } Session;
 
 extern Session session;

@@ -30,33 +30,52 @@ static bool is_lopsided(uint64_t most, uint64_t all) {
   return most * 10 > all * 9;
 }
 
+// Whether the fibers all did the same, though they could tell themselves apart.
+static bool all_alike(const Fiber *fibers, int count) {
+  for (int i = 1; i < count; i++)
+    if (!sketches_alike(&fibers[0].sketch, &fibers[i].sketch))
+      return false;
+  return count > 1;
+}
+
+// Here the first to run empties a queue of work that on a GPU all would draw from.
+static bool is_queue(uint64_t takes, int takers) {
+  return takes >= (uint64_t)takers + 8;
+}
+
 void spread_threads_joined(const Team *team, const Fiber *threads) {
   uint64_t all = 0, most = 0, threaded = 0;
   for (int i = 0; i < team->size; i++) {
     all += threads[i].work;
     most = MAX(most, threads[i].work);
     threaded += threads[i].threaded;
+    sketch_merge(&current->sketch, &threads[i].sketch);
   }
-  bool shared = team->has_tasks || (!is_lopsided(most, all) && team->most_trips != 1);
+  bool repeated = !team->divided || (team->most_trips == 0 && all_alike(threads, team->size));
+  bool shared = team->has_tasks || is_queue(team->takes, team->size) ||
+                (!is_lopsided(most, all) && team->most_trips != 1);
   current->work += all;
-  current->threaded += team->size > 1 && team->divided && shared ? all : threaded;
+  current->threaded += team->size > 1 && !repeated && shared ? all : threaded;
   Launch *launch = current->is.launch;
   if (launch) {
     launch->threads += team->size;
-    launch->repeated += team->size > 1 && !team->divided ? all : 0;
+    launch->repeated += team->size > 1 && repeated ? all : 0;
   }
 }
 
 void spread_teams_joined(const League *league, const Fiber *teams, int count) {
   Launch *launch = current->is.launch;
-  for (int i = 0; launch && i < count; i++) {
+  if (!launch)
+    return;
+  for (int i = 0; i < count; i++) {
     current->work += teams[i].work;
     current->threaded += teams[i].threaded;
     launch->busiest_team = MAX(launch->busiest_team, teams[i].work);
     launch->in_teams += teams[i].work;
-    launch->teams = league->size;
-    launch->teams_divided = league->divided;
   }
+  launch->teams = league->size;
+  launch->teams_divided = league->divided && (launch->distribute || !all_alike(teams, count));
+  launch->teams_queue = is_queue(league->takes, (int)launch->threads);
 }
 
 // A team's first thread may do some of the work alone, such as loading a tile.
@@ -66,7 +85,8 @@ static Shape shape_of(const Launch *launch, const Fiber *fiber) {
     return REPEATED_BY_TEAMS;
   if (!threaded && launch->repeated * 2 > fiber->work)
     return REPEATED_BY_THREADS;
-  if (launch->teams <= 1 || is_lopsided(launch->busiest_team, launch->in_teams))
+  if (launch->teams <= 1 ||
+      (is_lopsided(launch->busiest_team, launch->in_teams) && !launch->teams_queue))
     return threaded ? ONE_TEAM : ONE_THREAD;
   return threaded ? SPREAD : ONE_THREAD_A_TEAM;
 }
@@ -190,6 +210,11 @@ static void report_shape(const Kernel *kernel, Shape shape) {
   Report finding = {
       "not-parallel",           ADVICE, kernel->site, "", words[shape].message, words[shape].detail,
       .help = words[shape].help};
+  if (shape <= ONE_THREAD_A_TEAM && kernel->trips > 0 && kernel->trips <= DEFAULT_TEAMS) {
+    finding.message = text("%s, because the loop that is shared out has only %d iteration%s here",
+                           finding.message, (int)kernel->trips, kernel->trips > 1 ? "s" : "");
+    finding.help = "a directive shares out only the loop right below it, unless a clause says more";
+  }
   if (shape == ONE_THREAD_A_TEAM && source_is_loop_construct(kernel->distribute)) {
     finding.weight = WARNING;
     finding.message = "Clang spreads this `loop` over teams only, with one thread in each";

@@ -22,6 +22,7 @@ static const Fiber *last_to_tick;
 
 void fiber_refresh(void) {
   const Stack *stack = current->stack;
+  hot.sketch = current->is.sketched ? &current->sketch : NULL;
   hot.stack_low = (uintptr_t)stack->low;
   hot.free_reads = hot.free_writes = stack->watched - stack->low;
   if (current->scalars)

@@ -4,6 +4,7 @@
 #ifndef OFFLAB_INSPECT_FIBER_H
 #define OFFLAB_INSPECT_FIBER_H
 
+#include "inspect/checks/sketch.h"
 #include "inspect/core/clock.h"
 #include "inspect/core/site.h"
 #include <setjmp.h>
@@ -50,6 +51,7 @@ typedef struct {
   uint64_t identity; // of the thread, for threadprivate data
   uint32_t group;    // the contention group, within which locks work
   struct TaskGroup *task_group;
+  bool sketched;
   bool serial; // nothing but a deferred task can run beside it
 } Context;
 
@@ -75,6 +77,7 @@ struct Fiber {
   struct Scalars *scalars;
   uint64_t work;     // stores that it and its finished children executed
   uint64_t threaded; // the part of that which was shared among threads
+  Sketch sketch;
 };
 
 typedef struct {
@@ -96,6 +99,7 @@ typedef struct {
   int64_t turn;                   // what is left of the running fiber's turn
   const char *last_read, *last_write, *written_from; // to follow scalars into a construct
   const char *announced; // the address of a plain store, or an atomic load, that comes next
+  Sketch *sketch;        // the running fiber's, if one is wanted
   bool alone;            // all else has finished and been waited for, so nothing can race
 } Hot;
 

@@ -7,7 +7,7 @@ enum { LONGEST_LINE = 2048 };
 
 // The rest of an overlong line is dropped.
 static bool next_line(FILE *file, char *line) {
-  if (!fgets(line, LONGEST_LINE, file))
+  if (feof(file) || ferror(file) || !fgets(line, LONGEST_LINE, file))
     return false;
   if (!strchr(line, '\n'))
     for (int c = 0; c != '\n' && c != EOF;)
@@ -143,6 +143,13 @@ bool source_is_assignment(Site *site) {
   char line[LONGEST_LINE];
   read_line(place, line);
   return place->column > 0 && place->column <= (int)strlen(line) && line[place->column - 1] == '=';
+}
+
+bool source_is_indexed(Site *site, const char *name) {
+  OfflabPlace place = source_statement(site);
+  char line[LONGEST_LINE];
+  read_line(&place, line);
+  return name[0] && strstr(line, text("%s[", name));
 }
 
 static bool names_loop(char *line) {

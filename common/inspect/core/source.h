@@ -8,6 +8,8 @@
 const char *source_variable(Site *site);
 // Whether the instruction belongs to a plain `=`. A load there is how a bit-field gets written.
 bool source_is_assignment(Site *site);
+// Whether the instruction's line gives that variable a subscript.
+bool source_is_indexed(Site *site, const char *name);
 // Whether the directive is a `loop` construct.
 bool source_is_loop_construct(Site *site);
 // Moves a place from an `atomic` directive to its statement.

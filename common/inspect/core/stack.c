@@ -2,11 +2,16 @@
 #undef _FORTIFY_SOURCE
 #include "inspect/core/stack.h"
 #include "inspect/checks/failures.h"
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <ucontext.h>
 
-enum { GUARD_BYTES = 1 << 16 };
+enum {
+  GUARD_BYTES = 1 << 16,
+  TEAM_BYTES = 1 << 16, // about as much as a GPU gives a team
+  STACK_POISON = 0xfe,  // in every byte, this is an unlikely integer and an unlikely real number
+};
 
 Stack main_stack;
 static Stack *unused[2];
@@ -86,4 +91,17 @@ void stack_unwind(char *address) {
   forget_memory(stack->watched, address - stack->watched);
   stack->watched = address;
   fiber_refresh();
+}
+
+__attribute__((noinline)) void stack_poison(void) {
+  char below[TEAM_BYTES];
+  memset(below, STACK_POISON, sizeof below);
+  __asm__ volatile("" : : "r"(below) : "memory"); // or the compiler would drop the stores
+}
+
+bool stack_is_unwritten(const char *address, size_t bytes) {
+  for (size_t i = 0; i < bytes; i++)
+    if ((uint8_t)address[i] != STACK_POISON)
+      return false;
+  return bytes >= sizeof(float);
 }

@@ -22,4 +22,9 @@ void stack_watch(const char *address);
 // The running fiber's frames below `address` are gone.
 void stack_unwind(char *address);
 
+// A fiber's own stores to its stack are not followed, so what is still unwritten there is told by
+// its value. This fills the part that the running fiber's next call will use.
+void stack_poison(void);
+bool stack_is_unwritten(const char *address, size_t bytes);
+
 #endif

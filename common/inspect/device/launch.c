@@ -68,6 +68,7 @@ static void place_on_device(Context *is, Launch *launch, int thread_limit) {
   is->device = launch->construct->device;
   is->launch = launch;
   is->league = NULL;
+  is->sketched = session.lab && session.rules.judge_spread;
   is->identity = mix(2, is->device);
   is->actor = (Actor){is->actor.nowait, is->actor.nowait_id, .launch = launch->number};
   is->settings = (Settings){.threads = DEFAULT_THREADS,

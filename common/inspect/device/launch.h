@@ -17,7 +17,7 @@ typedef enum {
 // A `target` construct, with the totals of its launches.
 typedef struct {
   Site *site, *distribute;
-  uint64_t launches;
+  uint64_t launches, trips; // of its `distribute` loop, when it last ran
   bool asks_shape;
   uint64_t work[SHAPES];
 } Kernel;
@@ -29,7 +29,7 @@ typedef struct Launch {
   const Ident *where, *distribute;
 
   int teams;
-  bool teams_divided;
+  bool teams_divided, teams_queue;
   uint64_t busiest_team, in_teams; // work
   uint64_t repeated;               // work in regions whose threads all did the same
   uint64_t threads;                // started

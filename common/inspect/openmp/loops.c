@@ -48,8 +48,10 @@ static Share static_share(Ident *where, int schedule, uint64_t trips, int64_t ch
     return share_of(trips, chunk, is->thread, is->team->size);
   }
   teams_differ();
-  if (is->launch)
+  if (is->launch) {
     is->launch->distribute = where;
+    is->launch->kernel->trips = trips;
+  }
   return is->league ? share_of(trips, chunk, is->actor.team, is->league->size)
                     : share_of(trips, chunk, 0, 1);
 }

@@ -53,6 +53,7 @@ typedef struct Team {
 
   bool divided;        // something has told its threads apart
   bool has_tasks;      // these would spread over its threads
+  uint64_t takes;      // from what may be a queue of work
   uint64_t most_trips; // of its worksharing loops
   Member members[];
 } Team;
@@ -61,6 +62,7 @@ typedef struct League {
   int size;
   Lock reduction;
   bool divided; // something has told its teams apart
+  uint64_t takes;
 } League;
 
 // Makes the running fiber the only thread of a new, outermost team, and later ends that team.

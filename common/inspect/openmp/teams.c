@@ -3,6 +3,7 @@
 #include "inspect/checks/report.h"
 #include "inspect/checks/scalars.h"
 #include "inspect/checks/spread.h"
+#include "inspect/core/stack.h"
 #include "inspect/openmp/task.h"
 #include "inspect/openmp/team.h"
 #include <stdarg.h>
@@ -69,8 +70,12 @@ void teams_differ(void) {
 
 void may_take_from_queue(void) {
   threads_differ();
-  if (current->is.team->most_trips == 0)
-    teams_differ();
+  if (current->is.team->most_trips > 0)
+    return;
+  teams_differ();
+  current->is.team->takes++;
+  if (current->is.league)
+    current->is.league->takes++;
 }
 
 static void read_region(Region *region, Ident *where, void (*function)(void), int count,
@@ -90,6 +95,8 @@ static void run_region(Region *region) {
   int32_t number = 0;
   region->arguments[0] = region->arguments[1] = &number;
   scalars_receive(region->scalars);
+  if (current->is.launch && current->is.team->level == 0)
+    stack_poison();
   call_with(region->function, region->arguments, region->count);
 }
 
@@ -184,7 +191,9 @@ static int first_given(int a, int b, int otherwise) {
 static int teams_wanted(int threads) {
   int size = first_given(current->next_teams, teams_setting, DEFAULT_TEAMS);
   // A lab's answer has to work with as few teams as the verified run gives it.
-  return MIN(size, session.lab || keeps_small() ? DEFAULT_TEAMS : MOST_IN_LEAGUE / threads);
+  int most = session.lab || keeps_small() ? DEFAULT_TEAMS : MOST_IN_LEAGUE / threads;
+  session.fewer_teams |= size > most && current->is.launch;
+  return MIN(size, most);
 }
 
 static Settings team_settings(void) {

@@ -1,5 +1,7 @@
 #include <omp.h>
 
+// expect-text: a barrier makes
+
 int main(void) {
   int out[4];
 #pragma omp target teams num_teams(1) map(from : out)
