@@ -42,22 +42,23 @@ static void check_waited(void) {
 }
 
 static void report_leak(Site *site, const char *name, const char *what, const char *help) {
-  if (first_at(site) || name[0])
-    report((Report){"leaked-mapping", untidy(), site, name, text("%s when %s", what, ending_text()),
-                    name[0] ? "It keeps its device memory, and a later map of the same address "
-                              "finds the old values there and copies nothing."
-                            : "A GPU's memory is small, and nothing else will give this back.",
-                    .help = help});
+  report((Report){"leaked-mapping", untidy(), site, name, text("%s when %s", what, ending_text()),
+                  name[0] ? "It keeps its device memory, and a later map of the same address "
+                            "finds the old values there and copies nothing."
+                          : "A GPU's memory is small, and nothing else will give this back.",
+                  .help = help});
 }
 
 static void check_leaks(void) {
+  enum { MOST_NAMED_LEAKS = 64 };
+  int named_leaks = 0;
   for (int device = 0; device < DEVICES; device++) {
     Mapping *mapping;
     for (size_t i = 0; (mapping = mapping_numbered(device, i)); i++) {
       mapping->first_upload = NULL;
       if (mapping->permanent)
         continue;
-      if (!mapping->hidden)
+      if (!mapping->hidden && named_leaks++ < MOST_NAMED_LEAKS)
         report_leak(mapping->mapped_at, mapping->name,
                     text("%s is still mapped to the device", named(mapping->name, "data")),
                     "every `enter data` needs its own `exit data`");
@@ -67,7 +68,7 @@ static void check_leaks(void) {
   }
   // A buffer that a global variable keeps for the next call is not lost.
   for (const Block *block; (block = take_live_allocation());)
-    if (block->made_at->reported != session.number && !is_kept_in_global(block->data))
+    if (!is_kept_in_global(block->data) && first_at(block->made_at, ADDRESS))
       report_leak(block->made_at, "", "this device memory is still allocated",
                   "every omp_target_alloc needs its omp_target_free");
 }

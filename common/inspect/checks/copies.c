@@ -231,7 +231,7 @@ static bool check_host_end(const char *address, size_t bytes, Site *site) {
                           : address + heap_size(address);
   if ((!array && end == address) || bytes <= (size_t)(end - address))
     return true;
-  if (first_at(site))
+  if (first_at(site, ADDRESS))
     report((Report){"out-of-section", ERROR, site, array ? array->name : "",
                     text("omp_target_memcpy goes past the end of %s on the host",
                          array ? array->name : "the array"),

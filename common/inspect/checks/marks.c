@@ -124,7 +124,7 @@ static Report describe(const Cause *cause, const char *name, const char *use) {
 
 void marks_check(const char *host, size_t bytes, Site *site) {
   const Cause *cause = cause_at(host, bytes);
-  if (!cause || !first_at(site) || source_is_assignment(site))
+  if (!cause || !first_at(site, VALUE) || source_is_assignment(site))
     return;
   const char *use = text("%s reads them", site_text(site, cause->site));
   report(describe(cause, named(cause->name, source_variable(site)), use));

@@ -153,8 +153,9 @@ static bool is_library_data(const char *address) {
 }
 
 void report_bad_address(const char *address, size_t bytes, int kind, Site *site) {
-  if (site->reported == session.number || (!lab_array_at(address) && heap_is_shared(address)) ||
-      is_library_data(address) || !first_at(site))
+  if (site->reported[ADDRESS] == session.number ||
+      (!lab_array_at(address) && heap_is_shared(address)) || is_library_data(address) ||
+      !first_at(site, ADDRESS))
     return;
   const Block *block = block_holding(address);
   const Item *item = kernel_item(source_variable(site), NULL);
@@ -173,7 +174,7 @@ void report_bad_address(const char *address, size_t bytes, int kind, Site *site)
 
 void report_device_pointer_on_host(const Block *block, UNUSED const char *address, int kind,
                                    Site *site) {
-  if (!first_at(site))
+  if (!first_at(site, ADDRESS))
     return;
   const char *name = source_variable(site);
   report((Report){"unmapped-access", ERROR, site, name,
@@ -190,7 +191,7 @@ static const char *reader_text(void) {
 }
 
 void report_uninitialized(const Block *block, const char *address, size_t bytes, Site *site) {
-  if (!first_at(site) || source_is_assignment(site))
+  if (!first_at(site, VALUE) || source_is_assignment(site))
     return;
   const Mapping *mapping = mapping_of(block, address);
   const char *name = name_for(mapping, site), *made = site_text(block->made_at, site);
@@ -210,7 +211,7 @@ void report_uninitialized(const Block *block, const char *address, size_t bytes,
 
 // Only a suspect, because the edge of a tile may feed results that are then thrown away.
 void report_uninitialized_in_team(Site *site) {
-  if (!first_at(site) || source_is_assignment(site))
+  if (!first_at(site, VALUE) || source_is_assignment(site))
     return;
   const char *name = source_variable(site);
   report((Report){
@@ -221,7 +222,7 @@ void report_uninitialized_in_team(Site *site) {
 }
 
 void report_stale_on_device(const Mapping *mapping, const char *address, size_t bytes, Site *site) {
-  if (!first_at(site))
+  if (!first_at(site, VALUE))
     return;
   const char *name = name_for(mapping, site);
   const char *help = "something has to copy the new value to the device before this kernel";
@@ -242,7 +243,7 @@ void report_stale_on_device(const Mapping *mapping, const char *address, size_t 
 }
 
 void report_stale_on_host(const Mapping *mapping, const char *host, size_t bytes, Site *site) {
-  if (!first_at(site))
+  if (!first_at(site, VALUE))
     return;
   const char *name = name_for(mapping, site);
   const char *help = "something has to copy the new value from the device before this line";
@@ -264,7 +265,7 @@ Block *memory_for_call(const char *routine, const char *parameter, int device, c
   bool right_device = block && (device == ANY_DEVICE || block->device == device);
   if (right_device && block_contains(block, address, bytes))
     return block;
-  if (!first_at(site))
+  if (!first_at(site, ADDRESS))
     return NULL;
   const OfflabArray *array = lab_array_at(address);
   const char *name = array ? array->name : "";

@@ -14,7 +14,7 @@ static Event recent[RECENT];
 static size_t events, copied, overlapped;
 
 void overlap_note(size_t bytes) {
-  if (!(session.rules.requires & OFFLAB_OVERLAP))
+  if (!lab_requires(OFFLAB_OVERLAP))
     return;
   Event event = {current->segment, bytes, false};
   for (size_t i = 0; i < MIN(events, RECENT); i++) {
@@ -41,7 +41,7 @@ static size_t most_in_flight;
 static Site *allocated_at;
 
 void overlap_note_allocated(size_t bytes, Site *site) {
-  if (!(session.rules.requires & OFFLAB_OVERLAP))
+  if (!lab_requires(OFFLAB_OVERLAP))
     return;
   for (size_t i = freed.count; i > 0 && bytes > 0; i--) {
     Freed *piece = &freed.items[i - 1];
@@ -55,7 +55,7 @@ void overlap_note_allocated(size_t bytes, Site *site) {
 }
 
 void overlap_note_freed(size_t bytes) {
-  if (!(session.rules.requires & OFFLAB_OVERLAP))
+  if (!lab_requires(OFFLAB_OVERLAP))
     return;
   size_t kept = 0;
   for (size_t i = 0; i < freed.count; i++)

@@ -109,7 +109,7 @@ static void report_race(const Conflict *conflict, const Actor *other, int kind, 
 }
 
 void races_report(const Conflict *conflict, int kind, Site *site) {
-  if (!first_at(site))
+  if (!first_at(site, ORDER))
     return;
   Actor other = actor_of(conflict->segment);
   if (other.nowait && other.nowait_id != current->is.actor.nowait_id)

@@ -22,11 +22,11 @@ void reports_begin(void) {
   session.errors = written_count = held_count = 0;
 }
 
-bool first_at(Site *site) {
-  if (session.errors >= MOST_OF_EACH || (site && site->reported == session.number))
+bool first_at(Site *site, Topic topic) {
+  if (session.errors >= MOST_OF_EACH || (site && site->reported[topic] == session.number))
     return false;
   if (site)
-    site->reported = session.number;
+    site->reported[topic] = session.number;
   return true;
 }
 

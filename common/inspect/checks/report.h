@@ -38,7 +38,11 @@ void report(Report finding);
 void report_held(void);
 void reports_begin(void);
 // True the first time in a session, so that a faulty line in a loop is worded once.
-bool first_at(Site *site);
+bool first_at(Site *site, Topic topic);
+
+static inline bool lab_requires(unsigned what) {
+  return (what & session.rules.requires) != 0;
+}
 
 // The lab's array that holds this host address, or that it lies just past.
 const OfflabArray *lab_array_at(const char *address);

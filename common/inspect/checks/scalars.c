@@ -53,13 +53,16 @@ void scalars_freeze_handovers(void) {
   frozen = recent;
 }
 
-// Arguments are asked for last to first, and `cursor` keeps equal values apart.
-static const char *source_of(const Handovers *handovers, size_t *cursor, const void *value) {
-  for (size_t i = *cursor; i > 0 && handovers->count - i < HANDOVERS; i--)
-    if (handovers->items[(i - 1) % HANDOVERS].value == value) {
-      *cursor = i - 1;
-      return handovers->items[(i - 1) % HANDOVERS].source;
+// Arguments are asked for last to first. `taken` has a bit for each handover, to keep equal values
+// apart.
+static const char *source_of(const Handovers *handovers, uint64_t *taken, const void *value) {
+  for (size_t age = 0; age < MIN(handovers->count, HANDOVERS); age++) {
+    const Handover *handover = &handovers->items[(handovers->count - 1 - age) % HANDOVERS];
+    if (handover->value == value && !(*taken >> age & 1)) {
+      *taken |= (uint64_t)1 << age;
+      return handover->source;
     }
+  }
   return NULL;
 }
 
@@ -75,11 +78,11 @@ static Scalars *new_scalars(int count) {
 
 Scalars *scalars_enter_kernel(void *const *arguments, const char *const *names, int count) {
   Scalars *scalars = new_scalars(count);
-  size_t cursor = frozen.count;
+  uint64_t taken = 0;
   for (int i = count - 1; i >= 0; i--) {
     if (!names[i])
       continue;
-    const char *host = source_of(&frozen, &cursor, arguments[i]);
+    const char *host = source_of(&frozen, &taken, arguments[i]);
     if (!names[i][0] || names[i][0] == '.') // the compiler's own
       continue;
     scalars->slots[i].scalar = record_new(sizeof(Scalar));
@@ -97,14 +100,11 @@ static Scalar *scalar_in_slot(const Fiber *owner, const char *address) {
 
 Scalars *scalars_passed_on(const Ident *where, void *const *arguments, int count) {
   Scalars *scalars = NULL;
-  size_t cursor = recent.count;
+  uint64_t taken = 0;
   for (int i = count - 1; current->is.launch && i >= 2; i--) {
-    size_t tried = cursor;
-    const char *source = source_of(&recent, &tried, arguments[i]);
+    const char *source = source_of(&recent, &taken, arguments[i]);
     const Stack *stack = source ? stack_holding(source, page_of(source)) : NULL;
     Scalar *scalar = stack ? scalar_in_slot(stack->owner, source) : NULL;
-    if (tried + 2 >= cursor || scalar) // a match further back is chance
-      cursor = tried;
     if (!scalar)
       continue;
     scalars = scalars ? scalars : new_scalars(count);
@@ -155,7 +155,7 @@ void scalars_stored(Fiber *owner, const char *address, int kind, const void *pc)
 
 static void report_lost(const Scalar *scalar) {
   bool certain = scalar->collective || (scalar->several_writers && !scalar->assigned);
-  if (first_at(scalar->written_at))
+  if (first_at(scalar->written_at, VALUE))
     report((Report){
         "result-lost", certain ? LIKELY : SUSPECT, scalar->written_at, scalar->name,
         text("the kernel writes its own copy of %s, which never comes back to the host",
@@ -171,10 +171,8 @@ static void report_lost(const Scalar *scalar) {
 }
 
 static void report_shared(const Scalar *scalar) {
-  Weight weight = session.rules.
-                    requires
-  & OFFLAB_PRIVATE ? ERROR : WARNING;
-  if (first_at(scalar->written_at))
+  Weight weight = lab_requires(OFFLAB_PRIVATE) ? ERROR : WARNING;
+  if (first_at(scalar->written_at, VALUE))
     report(
         (Report){"race", weight, scalar->written_at, scalar->name,
                  text("every thread writes %s, which is declared outside the loop", scalar->name),

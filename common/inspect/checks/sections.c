@@ -67,7 +67,7 @@ bool sections_check_contained(const Construct *construct, const Item *item,
                               const Mapping *mapping) {
   if (mapping_contains(mapping, item->host, item->bytes))
     return true;
-  if (first_at(construct->site))
+  if (first_at(construct->site, ADDRESS))
     report((Report){"out-of-section", ERROR, construct->site, item->name,
                     text("%s reaches outside %s", section_text(item->section),
                          mapped_text(mapping, construct->site)),

@@ -291,9 +291,9 @@ static void judge_lab(uint64_t host, uint64_t on_devices) {
     report_worst_kernel();
   if (session.errors == 0 && !host_first && matters(host, parallel + serial))
     report_host_compute();
-  if (session.errors == 0 && session.rules.requires & OFFLAB_EVERY_DEVICE && kernels.count > 0)
+  if (session.errors == 0 && lab_requires(OFFLAB_EVERY_DEVICE) && kernels.count > 0)
     check_every_device(on_devices);
-  if (session.errors == 0 && session.rules.requires & OFFLAB_OVERLAP && kernels.count > 0)
+  if (session.errors == 0 && lab_requires(OFFLAB_OVERLAP) && kernels.count > 0)
     overlap_check(kernels.items[0]->site);
 }
 

@@ -11,12 +11,15 @@ typedef struct {
   const char *source; // ";file;function;line;column;;"
 } Ident;
 
+// What a finding is about.
+typedef enum { ADDRESS, VALUE, ORDER, TOPICS } Topic;
+
 typedef struct Site {
   const void *key; // a return address, or an Ident
   bool directive;
   uint32_t index;
-  unsigned reported; // the last session with a finding here, so that a loop reports once
-  uint64_t samples;  // how often it was seen running
+  unsigned reported[TOPICS]; // the last session with such a finding here
+  uint64_t samples;          // how often it was seen running
   OfflabPlace *place;
 } Site;
 
