@@ -24,7 +24,6 @@ from offlab.workspace import Workspace  # noqa: E402
 FRAME = """
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <time.h>
 
 int main(int argc, char **argv) {
@@ -33,9 +32,11 @@ int main(int argc, char **argv) {
   for (long i = 0; i < n; i++)
     a[i] = b[i] = i %% 7;
   %s
-  struct rusage usage;
-  getrusage(RUSAGE_SELF, &usage);
-  printf("measured %%f %%ld\\n", (double)clock() / CLOCKS_PER_SEC, usage.ru_maxrss);
+  char line[256];
+  long peak = 0;
+  for (FILE *status = fopen("/proc/self/status", "r"); fgets(line, sizeof line, status);)
+    sscanf(line, "VmHWM: %%ld", &peak);
+  printf("measured %%f %%ld\\n", (double)clock() / CLOCKS_PER_SEC, peak);
 }
 """
 

@@ -147,7 +147,7 @@ static void device_access(const Stack *stack, const char *address, size_t bytes,
       block_contains(block, address, bytes)) {
     current->is.launch->data_accesses++;
     if (hot.sketch) {
-      sketch_add(hot.sketch, site->key, address - block->data);
+      sketch_add(hot.sketch->places, site->key, address - block->data);
       sketch_value(hot.sketch, site->key, address, bytes);
     }
     if (kind == MOVES) {
