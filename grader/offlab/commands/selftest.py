@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
@@ -61,17 +62,26 @@ def _run_steps(steps: dict[str, list[str]]) -> dict[str, bool]:
 
 
 def _run_beside_pytest(ws: Workspace, steps: dict[str, list[str]]) -> dict[str, bool]:
-    """pytest keeps one core busy at most, so the other steps run meanwhile."""
-    line = [sys.executable, "-m", "pytest", "-q", "-rfEs", "--durations=10"]
-    with (
-        tempfile.TemporaryFile("w+", errors="replace") as log,
-        subprocess.Popen(
-            line, cwd=ws.source_dir, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-        ) as pytest,
-    ):
+    """pytest keeps one core busy at most, and less while it waits for Slurm, so all run at once."""
+    line = [sys.executable, "-m", "pytest", "-q", "-rfEs", "--durations=5"]
+    cluster = "grader/tests/cluster"
+    groups = {"cluster tests": [cluster], "Python tests": [f"--ignore={cluster}"]}
+    with ExitStack() as stack:
+        running = {}
+        for name, selection in groups.items():
+            log = stack.enter_context(tempfile.TemporaryFile("w+", errors="replace"))
+            pytest = subprocess.Popen(
+                line + selection,
+                cwd=ws.source_dir,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+            running[name] = stack.enter_context(pytest), log
         passed = _run_steps(steps)
-        _heading("Python tests")
-        passed["Python tests"] = pytest.wait() == 0
-        log.seek(0)
-        shutil.copyfileobj(log, sys.stdout)
+        for name, (pytest, log) in running.items():
+            _heading(name)
+            passed[name] = pytest.wait() == 0
+            log.seek(0)
+            shutil.copyfileobj(log, sys.stdout)
     return passed
