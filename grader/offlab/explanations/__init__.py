@@ -146,7 +146,9 @@ _ALL = (
         "threads or teams used one variable at once, and one of them wrote it",
         "A variable declared outside a parallel region is shared. Declare temporaries and inner "
         "indices inside the loop, and combine sums with a reduction that covers both the teams "
-        "and the threads. A barrier works within one team only.",
+        "and the threads. When a thread reads what another wrote, as in `tile[me] = x[me];` "
+        "followed by `y[me] = tile[me + 1];`, a `#pragma omp barrier` belongs between the two. "
+        "A barrier works within one team only.",
         "With thousands of threads, most updates are lost, and differently in each run.",
         "Should each thread have its own copy of this variable, or should the copies be combined?",
     ),
