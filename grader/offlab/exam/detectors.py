@@ -20,6 +20,7 @@ LAB_FUNCTION = '#include "saxpy.h"\nvoid saxpy(size_t n, float a, const float *x
 LAB_BUGS = {
     "not-offloaded": "for (size_t i = 0; i < n; i++) y[i] += a * x[i];",
     "wrong-result": "#pragma omp target\n;",
+    "forbidden": 'int system(const char *);\nsystem("true");',
 }
 
 
