@@ -111,6 +111,10 @@ static void report_race(const Conflict *conflict, const Actor *other, int kind, 
 void races_report(const Conflict *conflict, int kind, Site *site) {
   if (!first_at(site, ORDER))
     return;
+  // Every run of an inner `simd` loop stores the same last value in a counter that was declared
+  // outside. Whoever reads it unordered still gets a finding.
+  if (kind & WRITE && site == conflict->site && !current->reducing && source_is_final_count(site))
+    return;
   Actor other = actor_of(conflict->segment);
   if (other.nowait && other.nowait_id != current->is.actor.nowait_id)
     report_missing_wait(conflict, other.nowait, kind, site);

@@ -1,5 +1,6 @@
 #include "inspect/checks/scalars.h"
 #include "inspect/checks/report.h"
+#include "inspect/core/source.h"
 #include "inspect/core/stack.h"
 #include "inspect/device/launch.h"
 #include <limits.h>
@@ -172,7 +173,7 @@ static void report_lost(const Scalar *scalar) {
 
 static void report_shared(const Scalar *scalar) {
   Weight weight = lab_requires(OFFLAB_PRIVATE) ? ERROR : WARNING;
-  if (first_at(scalar->written_at, VALUE))
+  if (first_at(scalar->written_at, VALUE) && !source_is_final_count(scalar->written_at))
     report(
         (Report){"race", weight, scalar->written_at, scalar->name,
                  text("every thread writes %s, which is declared outside the loop", scalar->name),

@@ -152,6 +152,26 @@ bool source_is_indexed(Site *site, const char *name) {
   return name[0] && strstr(line, text("%s[", name));
 }
 
+static bool starts_for(const char *line) {
+  line += strspn(line, " \t");
+  return strncmp(line, "for", 3) == 0 && !in_name(line[3]);
+}
+
+// Clang places that store in the loop's header.
+bool source_is_final_count(Site *site) {
+  OfflabPlace place = *site_place(site);
+  char line[LONGEST_LINE];
+  read_line(&place, line);
+  if (!starts_for(line) || place.column > (int)strcspn(line, ")"))
+    return false;
+  for (int step = 0; step < 8 && !is_directive(line) && --place.line > 0; step++) {
+    read_line(&place, line);
+    if (!starts_for(line) && strchr(line, ';')) // an ordinary statement
+      return false;
+  }
+  return is_directive(line) && (has_word(line, "simd") || has_word(line, "loop"));
+}
+
 static bool names_loop(char *line) {
   line[strcspn(line, "/")] = 0; // a comment
   return has_word(line, "omp") && has_word(line, "loop");
