@@ -14,7 +14,7 @@ typedef struct {
   uint64_t seed;
   double timeout;
   int repeat;
-  bool quiet, timing, sweep, bench;
+  bool quiet, timing, sweep, bench, gpu_only;
   OfflabSite site;
 } OfflabOptions;
 

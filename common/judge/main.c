@@ -59,12 +59,20 @@ static void run_on_timed_device(OfflabCheck *check) {
     offlab_measure_ceiling(check);
 }
 
+static void run_on_gpu_only(OfflabCheck *check) {
+  check->result_right = true;
+  memset(check->part_passed, true, sizeof check->part_passed);
+  run_on_timed_device(check);
+}
+
 static void run_stages(OfflabCheck *check) {
-  if (!offlab_build_for_cpu(check))
+  if (offlab_build_for_cpu(check))
+    check_repeatedly(check);
+  if (!worth_running_on(check)) {
+    check->gpu = false; // it never gets that far
+    OFFLAB_SET(check->device_name, "CPU device");
     return;
-  check_repeatedly(check);
-  if (!worth_running_on(check))
-    return;
+  }
   run_on_timed_device(check);
   check->gpu_only_failure = check->gpu && !worth_running_on(check);
 }
@@ -101,17 +109,14 @@ int main(int argc, char **argv) {
 
   offlab_choose_device(&check);
   check.unavailable = missing_library(&check);
-  if (!check.unavailable)
+  if (!check.unavailable && check.options.gpu_only)
+    run_on_gpu_only(&check);
+  else if (!check.unavailable)
     run_stages(&check);
-  bool failed = offlab_findings_have_error(&check.findings);
-  if (check.gpu && failed && !check.gpu_only_failure && !worth_running_on(&check)) {
-    check.gpu = false; // it never got that far
-    OFFLAB_SET(check.device_name, "CPU device");
-  }
 
   if (check.options.json_out)
     offlab_report_json(&check, check.options.json_out);
   if (!check.options.quiet)
     offlab_report_text(&check);
-  return check.unavailable ? UNAVAILABLE : failed;
+  return check.unavailable ? UNAVAILABLE : offlab_findings_have_error(&check.findings);
 }

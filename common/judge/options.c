@@ -13,6 +13,7 @@ static const char usage[] =
     "  --sweep                find the size from which offload pays\n"
     "  --versus FILE          time it alternately with another answer (.c) or a yardstick (.so)\n"
     "  --bench                time it at the lab's largest size\n"
+    "  --gpu-only             skip the CPU device, to see what a GPU alone makes of it\n"
     "  --timeout SECONDS      the limit on a small call (default 10; large ones get six times it)\n"
     "  --repeat N             check N times, and exit 2 if the errors ever differ\n"
     "  --json-out FILE        also write the result as JSON\n"
@@ -23,23 +24,12 @@ static const char usage[] =
     "  --wrap=WORD            a word to put before each command that touches the answer\n";
 
 static const struct option known[] = {
-    {"device", 1, 0, 'd'},
-    {"seed", 1, 0, 's'},
-    {"no-timing", 0, 0, 'T'},
-    {"sweep", 0, 0, 'S'},
-    {"versus", 1, 0, 'v'},
-    {"bench", 0, 0, 'b'},
-    {"timeout", 1, 0, 't'},
-    {"repeat", 1, 0, 'r'},
-    {"json-out", 1, 0, 'j'},
-    {"pictures", 1, 0, 'p'},
-    {"name", 1, 0, 'n'},
-    {"color", 1, 0, 'c'},
-    {"quiet", 0, 0, 'q'},
-    {"work", 1, 0, 'w'},
-    {"wrap", 1, 0, 'W'},
-    {"help", 0, 0, 'h'},
-    {0},
+    {"device", 1, 0, 'd'},   {"seed", 1, 0, 's'},     {"no-timing", 0, 0, 'T'},
+    {"sweep", 0, 0, 'S'},    {"versus", 1, 0, 'v'},   {"bench", 0, 0, 'b'},
+    {"timeout", 1, 0, 't'},  {"repeat", 1, 0, 'r'},   {"json-out", 1, 0, 'j'},
+    {"pictures", 1, 0, 'p'}, {"name", 1, 0, 'n'},     {"color", 1, 0, 'c'},
+    {"quiet", 0, 0, 'q'},    {"work", 1, 0, 'w'},     {"wrap", 1, 0, 'W'},
+    {"help", 0, 0, 'h'},     {"gpu-only", 0, 0, 'G'}, {0},
 };
 
 static const char *choice(const char *option, const char *choices) {
@@ -83,6 +73,7 @@ static void apply(OfflabOptions *o, int option) {
   case 'T': o->timing = false; break;
   case 'S': o->sweep = true; break;
   case 'b': o->bench = true; break;
+  case 'G': o->gpu_only = true; break;
   case 'q': o->quiet = true; break;
   case 'v': o->versus = optarg; break;
   case 'j': o->json_out = optarg; break;
@@ -108,6 +99,8 @@ OfflabOptions offlab_parse_options(int argc, char **argv) {
     exit(2);
   }
   o.source = argv[optind];
+  if (o.gpu_only)
+    o.device = "gpu";
   if (!o.name)
     o.name = offlab_basename(o.source);
   return o;

@@ -25,6 +25,7 @@ class JudgeOptions:
     sweep: bool = False
     versus: Path | None = None  # a reference answer or a yardstick library to race
     bench: bool = False
+    gpu_only: bool = False  # skip the CPU device, and so the inspection
     timeout: float | None = None  # seconds for each call of the answer
     repeat: int = 1
     pictures: Path | None = None
@@ -53,6 +54,7 @@ class JudgeOptions:
             "--no-timing": not self.timing,
             "--sweep": self.sweep,
             "--bench": self.bench,
+            "--gpu-only": self.gpu_only,
         }
         args = [str(word) for pair in valued.items() if pair[1] is not None for word in pair]
         args += [flag for flag, wanted in switches.items() if wanted]
