@@ -95,6 +95,7 @@ EXPORT void *__tsan_memset(char *to, int value, size_t bytes) {
 #pragma GCC diagnostic ignored "-Wframe-address" // inspected code always keeps its frame pointers
 
 EXPORT void __tsan_func_exit(void) {
+  races_settle();
   stack_unwind(__builtin_frame_address(1));
 }
 

@@ -57,6 +57,9 @@ static void mark_lost(const Copy *copy, const Run *run, Loss loss) {
       mapping->bytes <= sizeof(double) && !strchr(mapping->section, '[') && !mapping->block->read;
   cause.doubtful = *run->state & USED || flag || (session.lab && mapping->returned);
   mark_differences(run, &cause, false);
+  for (size_t i = 0; i < run->bytes; i++)
+    if (run->host[i] != run->device[i] && mapping_holds_device_address(mapping, run->host + i))
+      marks_clear(run->host + i, 1);
 }
 
 static void note_marked_bytes(const Copy *copy) {

@@ -1,6 +1,7 @@
 #include "inspect/checks/memory.h"
 #include "inspect/checks/ledger.h"
 #include "inspect/checks/marks.h"
+#include "inspect/checks/report.h"
 #include "inspect/checks/scalars.h"
 #include "inspect/checks/spread.h"
 #include "inspect/core/stack.h"
@@ -13,7 +14,8 @@ static bool differs(const Mapping *mapping, const char *host, size_t bytes, int 
   const uint8_t *state = mapping_state(mapping, host);
   const char *copy = on_device(mapping, host);
   for (size_t i = 0; !mapping->orphan && i < bytes; i++)
-    if ((state[i] & (newer | HOST_NEWER | ATTACHED)) == newer && host[i] != copy[i])
+    if ((state[i] & (newer | HOST_NEWER | ATTACHED)) == newer && host[i] != copy[i] &&
+        (newer == HOST_NEWER || !mapping_holds_device_address(mapping, host + i)))
       return true;
   return false;
 }
@@ -111,7 +113,7 @@ static void host_access(Page *page, const char *address, size_t bytes, int kind,
       memory_check_host_copy(address, bytes, site);
     if (page->marks && !(kind & MOVES))
       marks_check(address, bytes, site);
-    scalars_host_read(address);
+    scalars_host_read(address, site);
   }
   if (kind & WRITE) {
     if (page->mappings || page->marks)
@@ -124,6 +126,8 @@ static void host_access(Page *page, const char *address, size_t bytes, int kind,
 static inline bool stack_access(Stack *stack, const char *address, int kind, const void *pc) {
   if (kind & WRITE && stack->owner && stack->owner->scalars)
     scalars_stored(stack->owner, address, kind, pc);
+  else if (!session.lab && stack->owner && stack->owner->scalars)
+    scalars_loaded(stack->owner, address, pc);
   if (address >= stack->watched)
     return true;
   if (stack == current->stack)
@@ -168,6 +172,7 @@ static void device_access(const Stack *stack, const char *address, size_t bytes,
 }
 
 void memory_access(const char *address, size_t bytes, int kind, const void *pc) {
+  races_settle();
   spend_turn(1);
   Page *page = page_of(address);
   Stack *stack = stack_holding(address, page);

@@ -115,9 +115,65 @@ void races_report(const Conflict *conflict, int kind, Site *site) {
   // outside. Whoever reads it unordered still gets a finding.
   if (kind & WRITE && site == conflict->site && !current->reducing && source_is_final_count(site))
     return;
+  // `initializer(omp_priv = omp_orig)` is the usual start for a reduction of one's own.
+  if (strcmp(source_variable(kind & WRITE ? conflict->site : site), "omp_orig") == 0)
+    return;
   Actor other = actor_of(conflict->segment);
   if (other.nowait && other.nowait_id != current->is.actor.nowait_id)
     report_missing_wait(conflict, other.nowait, kind, site);
   else
     report_race(conflict, &other, kind, site);
+}
+
+bool races_unsettled;
+static struct {
+  Conflict conflict;
+  const char *address;
+  size_t bytes;
+  uint64_t before;
+} store;
+
+typedef struct {
+  bool known, to_scalar, warned;
+} StoreSite;
+
+static StoreSite *store_site(Site *site) {
+  static Table sites;
+  StoreSite *about = table_record(&sites, (uintptr_t)site, sizeof *about);
+  if (!about->known) {
+    const char *name = source_variable(site);
+    about->to_scalar = name[0] && source_is_assignment(site) && !source_is_indexed(site, name);
+  }
+  about->known = true;
+  return about;
+}
+
+bool races_defer_store(const Conflict *conflict, const char *address, size_t bytes, Site *site) {
+  if (session.lab || conflict->site != site || conflict->kind != WRITE || site->directive ||
+      bytes > sizeof store.before || !store_site(site)->to_scalar ||
+      actor_of(conflict->segment).nowait_id != current->is.actor.nowait_id)
+    return false;
+  races_settle();
+  store.conflict = *conflict;
+  store.address = address;
+  store.bytes = bytes;
+  memcpy(&store.before, address, bytes);
+  races_unsettled = true;
+  return true;
+}
+
+// `teams = omp_get_num_teams()` in every thread is a race, but one with a single outcome.
+void races_judge_store(void) {
+  Site *site = store.conflict.site;
+  races_unsettled = false;
+  if (memcmp(&store.before, store.address, store.bytes) != 0) {
+    races_report(&store.conflict, WRITE, site);
+  } else if (!store_site(site)->warned) {
+    store_site(site)->warned = true;
+    const char *name = source_variable(site);
+    report((Report){"race", WARNING, site, name,
+                    text("several threads store the same value in %s", name),
+                    "By OpenMP's rules that is a race, though every order gives the same result.",
+                    .help = "one thread is enough; otherwise make the store atomic"});
+  }
 }

@@ -83,6 +83,13 @@ bool races_find(const char *address, size_t bytes, int kind, Site *site, Conflic
   return raced;
 }
 
+// The running fiber's next store may have another value, and then has to meet the earlier one too.
+static void keep_earlier_store(const Conflict *conflict, const char *address, size_t bytes) {
+  Access earlier = {conflict->segment, conflict->site->index << KIND_BITS | WRITE};
+  for (const char *at = address; at < address + bytes; at++)
+    page_of(at)->cells[page_offset(at) >> page_of(at)->grain].others[0] = earlier;
+}
+
 void races_check(const char *address, size_t bytes, int kind, Site *site) {
   if (hot.alone)
     return;
@@ -98,7 +105,10 @@ void races_check(const char *address, size_t bytes, int kind, Site *site) {
   } else if (!races_find(address, bytes, kind, site, &conflict)) {
     return;
   }
-  races_report(&conflict, kind, site);
+  if (kind == WRITE && races_defer_store(&conflict, address, bytes, site))
+    keep_earlier_store(&conflict, address, bytes);
+  else
+    races_report(&conflict, kind, site);
 }
 
 void races_forget(Page *page, const char *address, size_t bytes) {

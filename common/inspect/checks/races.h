@@ -27,6 +27,18 @@ bool races_find(const char *address, size_t bytes, int kind, Site *site, Conflic
 // The same, and reports the race.
 void races_check(const char *address, size_t bytes, int kind, Site *site);
 void races_report(const Conflict *conflict, int kind, Site *site);
+
+// A hook runs before its store, so one that may only repeat a value is judged a little later: by
+// `races_settle`, which must come before the fiber's next access, return or wait.
+extern bool races_unsettled;
+// Returns false if this store is not of that kind.
+bool races_defer_store(const Conflict *conflict, const char *address, size_t bytes, Site *site);
+void races_judge_store(void);
+static inline void races_settle(void) {
+  if (races_unsettled)
+    races_judge_store();
+}
+
 void races_forget(Page *page, const char *address, size_t bytes);
 
 #endif

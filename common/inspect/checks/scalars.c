@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { HANDOVERS = 64, MOST_WATCHED = 16 };
+enum { HANDOVERS = 64, MOST_WATCHED = 16, MOST_READERS = 4 };
 
 typedef struct {
   const char *source;
@@ -27,7 +27,11 @@ typedef struct {
   bool assigned;   // some write was not an update of the old value
   bool collective; // it was the target of a reduction or an atomic update, or is mapped outside
   bool copied_for_clause; // a later directive may have asked for the threads' copies
+  const char *unread;     // the first writer's copy, while nothing has read what it last stored
+  const void *loaded_at;
+  bool in_use; // once written, it was read in more places than the one that a sum needs
   int host_reads;
+  Site *readers[MOST_READERS]; // where the host's first reads were
 } Scalar;
 
 struct Scalars {
@@ -71,6 +75,13 @@ static size_t bytes_for(int count) {
   return sizeof(Scalars) + count * sizeof((Scalars *)NULL)->slots[0];
 }
 
+static Scalar *watched_at(const char *address) {
+  for (int i = 0; i < watched_count; i++)
+    if (watched[i].host == address)
+      return &watched[i];
+  return NULL;
+}
+
 static Scalars *new_scalars(int count) {
   Scalars *scalars = record_new(bytes_for(count));
   scalars->count = count;
@@ -86,6 +97,10 @@ Scalars *scalars_enter_kernel(void *const *arguments, const char *const *names, 
     const char *host = source_of(&frozen, &taken, arguments[i]);
     if (!names[i][0] || names[i][0] == '.') // the compiler's own
       continue;
+    // The host's read may only have been to pass on a temporary that two kernels use.
+    Scalar *earlier = watched_at(host);
+    if (earlier && earlier->host_reads <= 1)
+      earlier->unread = NULL;
     scalars->slots[i].scalar = record_new(sizeof(Scalar));
     *scalars->slots[i].scalar = (Scalar){.name = names[i], .host = host};
   }
@@ -152,10 +167,37 @@ void scalars_stored(Fiber *owner, const char *address, int kind, const void *pc)
   scalar->several_writers |= scalar->writer != current->is.identity && owner == current;
   scalar->collective |= current->reducing || kind & ATOMIC;
   scalar->assigned |= hot.last_read != address;
+  // A lab needs no such evidence, because its result is checked.
+  if (!session.lab && scalar->writer == current->is.identity) {
+    scalar->unread = address;
+    stack_watch(address);
+  }
+}
+
+void scalars_loaded(const Fiber *owner, const char *address, const void *pc) {
+  Scalar *scalar = scalar_in_slot(owner, address);
+  if (!scalar || !scalar->written_at)
+    return;
+  scalar->in_use |= scalar->loaded_at && scalar->loaded_at != pc;
+  scalar->loaded_at = pc;
+  if (scalar->unread == address)
+    scalar->unread = NULL;
+}
+
+// A value that the kernel stores and never looks at can only have been meant for the host. The
+// exceptions are `while (n--)`, and a program that tests the value: its exit status will tell.
+static bool is_meant_for_host(const Scalar *scalar) {
+  if (!scalar->unread || scalar->in_use || source_is_countdown(scalar->written_at))
+    return false;
+  for (int i = 0; i < MIN(scalar->host_reads, MOST_READERS); i++)
+    if (source_is_comparison(scalar->readers[i]))
+      return false;
+  return true;
 }
 
 static void report_lost(const Scalar *scalar) {
-  bool certain = scalar->collective || (scalar->several_writers && !scalar->assigned);
+  bool certain = scalar->collective || (scalar->several_writers && !scalar->assigned) ||
+                 is_meant_for_host(scalar);
   if (first_at(scalar->written_at, VALUE))
     report((Report){
         "result-lost", certain ? LIKELY : SUSPECT, scalar->written_at, scalar->name,
@@ -189,13 +231,6 @@ static void settle(const Scalar *scalar) {
     report_shared(scalar);
 }
 
-static Scalar *watched_at(const char *address) {
-  for (int i = 0; i < watched_count; i++)
-    if (watched[i].host == address)
-      return &watched[i];
-  return NULL;
-}
-
 static void watch(Scalar *scalar, Site *kernel) {
   scalar->kernel = kernel;
   if (!scalar->host || watched_count == MOST_WATCHED) {
@@ -224,8 +259,10 @@ void scalars_leave_kernel(Scalars *scalars, Site *kernel) {
   record_free(scalars);
 }
 
-void scalars_host_read(const char *address) {
+void scalars_host_read(const char *address, Site *site) {
   Scalar *scalar = watched_at(address);
+  if (scalar && (unsigned)scalar->host_reads < MOST_READERS)
+    scalar->readers[scalar->host_reads] = site;
   if (scalar && scalar->host_reads < INT_MAX)
     scalar->host_reads++;
 }

@@ -25,7 +25,8 @@ void scalars_receive(const Scalars *scalars);
 size_t scalars_unwatched_bytes(const Fiber *fiber);
 
 void scalars_stored(Fiber *owner, const char *address, int kind, const void *pc);
-void scalars_host_read(const char *address);
+void scalars_loaded(const Fiber *owner, const char *address, const void *pc);
+void scalars_host_read(const char *address, Site *site);
 void scalars_host_wrote(const char *address, size_t bytes);
 void scalars_finish(void);
 

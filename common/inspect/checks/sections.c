@@ -1,6 +1,7 @@
 #include "inspect/checks/sections.h"
 #include "inspect/checks/failures.h"
 #include "inspect/checks/report.h"
+#include "inspect/core/stack.h"
 #include "inspect/device/symbols.h"
 #include "inspect/openmp/heap.h"
 
@@ -23,6 +24,12 @@ void sections_check_extent(const Construct *construct, const Item *item, const c
   size_t bytes = array ? array->count * element_bytes(array) : heap_size(base);
   if (!array && bytes == 0)
     bytes = global_size(base);
+  // A local array's own end is unknown, but it cannot go on past its function's frame.
+  const char *frame_end = !array && bytes == 0 ? stack_frame_end(item->host) : NULL;
+  if (frame_end) {
+    start = item->host;
+    bytes = frame_end - start;
+  }
   if ((!array && bytes == 0) || (item->host >= start && item->host + item->bytes <= start + bytes))
     return;
   // Only a copy does harm: device memory may be larger than the host's.
@@ -31,9 +38,9 @@ void sections_check_extent(const Construct *construct, const Item *item, const c
   bool before = item->host < start;
   size_t beyond = before ? start - item->host : item->host + item->bytes - (start + bytes);
   report((Report){"out-of-section", ERROR, construct->site, item->name,
-                  text("%s %s of the array on the host, by %s", section_text(item->section),
+                  text("%s %s of the array on the host, by %s%s", section_text(item->section),
                        before ? "starts before the beginning" : "goes past the end",
-                       bytes_text(beyond)),
+                       frame_end ? "at least " : "", bytes_text(beyond)),
                   "The copy touches host memory that belongs to something else. That may crash, or "
                   "quietly spoil other data.",
                   .help = length_help});

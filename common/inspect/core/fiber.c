@@ -1,5 +1,6 @@
 #include "inspect/core/fiber.h"
 #include "inspect/checks/failures.h"
+#include "inspect/checks/races.h"
 #include "inspect/checks/scalars.h"
 #include "inspect/checks/spread.h"
 #include "inspect/core/stack.h"
@@ -101,6 +102,7 @@ void fiber_count_work(void) {
 static void run_fibers(void);
 
 static void switch_to_next(Stack *from) {
+  races_settle();
   Fiber *next = ready.first;
   if (!next)
     stop_at_deadlock(last_wait);

@@ -145,6 +145,20 @@ bool source_is_assignment(Site *site) {
   return place->column > 0 && place->column <= (int)strlen(line) && line[place->column - 1] == '=';
 }
 
+bool source_is_comparison(Site *site) {
+  char line[LONGEST_LINE];
+  read_line(site_place(site), line);
+  return strstr(line, "==") || strstr(line, "!=") || has_word(line, "assert");
+}
+
+bool source_is_countdown(Site *site) {
+  const OfflabPlace *place = site_place(site);
+  char line[LONGEST_LINE];
+  read_line(place, line);
+  return place->column > 0 && place->column <= (int)strlen(line) &&
+         strncmp(line + place->column - 1, "--", 2) == 0;
+}
+
 bool source_is_indexed(Site *site, const char *name) {
   OfflabPlace place = source_statement(site);
   char line[LONGEST_LINE];

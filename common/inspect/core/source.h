@@ -13,6 +13,10 @@ bool source_is_indexed(Site *site, const char *name);
 // Whether the store is the one with which a `simd` or `loop` construct leaves its counter's last
 // value.
 bool source_is_final_count(Site *site);
+// Whether the instruction's line asks if two values are equal.
+bool source_is_comparison(Site *site);
+// Whether the instruction is a `--`.
+bool source_is_countdown(Site *site);
 // Whether the directive is a `loop` construct.
 bool source_is_loop_construct(Site *site);
 // Moves a place from an `atomic` directive to its statement.

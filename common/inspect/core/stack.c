@@ -93,6 +93,20 @@ void stack_unwind(char *address) {
   fiber_refresh();
 }
 
+// Each frame ends with a pointer to the end of its caller's. The C library keeps no such chain.
+const char *stack_frame_end(const char *address) {
+  const char *end = __builtin_frame_address(0), *high = current->stack->high;
+  if (address < end || address >= high)
+    return NULL;
+  while (end <= address) {
+    const char *next = *(const char *const *)end;
+    if (next <= end || next >= high || (uintptr_t)next % sizeof next != 0)
+      return NULL;
+    end = next;
+  }
+  return end;
+}
+
 __attribute__((noinline)) void stack_poison(void) {
   char below[TEAM_BYTES];
   memset(below, STACK_POISON, sizeof below);

@@ -21,6 +21,8 @@ static inline Stack *stack_holding(const char *address, const Page *page) {
 void stack_watch(const char *address);
 // The running fiber's frames below `address` are gone.
 void stack_unwind(char *address);
+// Where the frame that holds `address` ends, if it is one of the running fiber's. Else NULL.
+const char *stack_frame_end(const char *address);
 
 // A fiber's own stores to its stack are not followed, so what is still unwritten there is told by
 // its value. This fills the part that the running fiber's next call will use.

@@ -81,6 +81,14 @@ Mapping *mapping_of(const Block *block, const char *address) {
   return NULL;
 }
 
+bool mapping_holds_device_address(const Mapping *mapping, const char *host) {
+  const char *word = host - (uintptr_t)host % sizeof word, *value;
+  if (!mapping_contains(mapping, word, sizeof word))
+    return false;
+  memcpy((void *)&value, on_device(mapping, word), sizeof value);
+  return is_device_space(value);
+}
+
 bool next_overlap(Overlap *overlap, const char *host, size_t bytes) {
   const char *end = host + bytes, *from = overlap->mapping ? overlap->host + overlap->bytes : host;
   for (int device = overlap->mapping ? overlap->mapping->device : 0; device < DEVICES; device++) {

@@ -38,6 +38,9 @@ Mapping *mapping_find(int device, const char *host, size_t bytes);
 Mapping *mapping_numbered(int device, size_t index); // NULL past the last
 // The one that a byte of device memory belongs to, if any.
 Mapping *mapping_of(const Block *block, const char *address);
+// Whether the device's copy of this byte is part of a pointer to device memory. Such a value is
+// no result: the host is right to keep its own.
+bool mapping_holds_device_address(const Mapping *mapping, const char *host);
 void mappings_orphan(const char *host, size_t bytes);
 
 static inline bool mapping_contains(const Mapping *mapping, const char *host, size_t bytes) {

@@ -18,8 +18,10 @@ static void add_reference(const Construct *construct, Mapping *mapping, uint64_t
 static Mapping *find_or_add(const Construct *construct, const Item *item, char *base) {
   Mapping *mapping = mapping_find(construct->device, item->host, item->bytes);
   if (mapping && item->bytes > 0 && !mapping_contains(mapping, item->host, item->bytes) &&
-      !(item->type & MAP_IMPLICIT))
+      !(item->type & MAP_IMPLICIT)) {
+    sections_check_extent(construct, item, base); // it may only have run into its neighbour
     sections_refuse_extension(construct, item, mapping);
+  }
   if (mapping || (unified_memory && !(item->type & MAP_CLOSE)))
     return mapping;
   sections_check_present(construct, item);

@@ -136,6 +136,7 @@ EXPORT void free(void *address) {
     __libc_free(address);
     return;
   }
+  races_settle();
   check_unused(address, CALLER);
   heap_free(address);
 }
