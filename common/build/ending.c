@@ -18,9 +18,10 @@ OfflabFinding offlab_ending(const OfflabProcess *p, double limit_seconds) {
     f = offlab_finding("crash", OFFLAB_ERROR, "the program exited early, with status %d",
                        p->exit_code);
   }
-  // libomptarget explains its own aborts, and the sandbox its limits.
+  // LLVM's runtimes explain their own aborts, and the sandbox its limits.
   const char *said = strstr(p->output, "omptarget message: ");
   said = said ? said : strstr(p->output, "\"PluginInterface\" error: ");
+  said = said ? said : strstr(p->output, OFFLAB_LIBOMP_ASSERTION);
   said = said ? said : strstr(p->output, "offlab-confine: stopped: ");
   if (said)
     OFFLAB_SET(f.detail, "%.*s", (int)strcspn(said, "\n"), said);

@@ -5,6 +5,9 @@
 #include "base/finding.h"
 #include "build/process.h"
 
+// How the detail of a `crash` starts when libomp's own consistency check ended the process.
+#define OFFLAB_LIBOMP_ASSERTION "Assertion failure at kmp_"
+
 // A `crash` or `timeout` from its exit status and its output, for when it left no finding itself.
 OfflabFinding offlab_ending(const OfflabProcess *p, double limit_seconds);
 

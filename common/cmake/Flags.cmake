@@ -22,16 +22,15 @@ set(OFFLAB_CPU_COMPILE ${OFFLAB_CPU_TARGET} -O2 ${OFFLAB_HOST_FLAGS} -gline-tabl
     ${OFFLAB_MESSAGE_FLAGS} ${OFFLAB_WARNING_FLAGS})
 set(OFFLAB_GPU_COMPILE ${OFFLAB_GPU_FLAGS} ${OFFLAB_LANGUAGE_FLAGS} -O3 ${OFFLAB_MESSAGE_FLAGS} -w)
 
-# A reduction of a type wider than a register calls libatomic on a CPU, though not on a GPU.
+# A reduction of a type wider than a register calls libatomic in host code.
 offlab_try(problem "${OFFLAB_CC}" -shared -latomic -o probe.so ${OFFLAB_LINK_FLAGS})
 if(NOT problem)
-  set(atomic -latomic)
+  set(atomic -Wl,--as-needed -latomic -Wl,--no-as-needed)
 endif()
 
 set(runtime_libs "-L${OFFLAB_RUNTIME_DIR}/lib" "-Wl,-rpath,${OFFLAB_RUNTIME_DIR}/lib" -Wl,--no-as-needed)
-set(OFFLAB_CPU_LINK ${runtime_libs} -lofflab-cpu ${OFFLAB_LINK_FLAGS} -Wl,--as-needed ${atomic}
-    -Wl,--no-as-needed)
-set(OFFLAB_INSPECT_LINK ${runtime_libs} -lofflab-inspect ${OFFLAB_LINK_FLAGS} -Wl,--as-needed ${atomic})
+set(OFFLAB_CPU_LINK ${runtime_libs} -lofflab-cpu ${OFFLAB_LINK_FLAGS} ${atomic})
+set(OFFLAB_INSPECT_LINK ${runtime_libs} -lofflab-inspect ${OFFLAB_LINK_FLAGS} ${atomic} -Wl,--as-needed)
 
 # Device code as a GPU build sees it. This needs no CUDA. Where the host's headers do not parse for
 # a GPU, the CPU device's code stands in, which still shows what device code calls.
@@ -99,7 +98,7 @@ function(offlab_write_toolchain)
   offlab_add_setting(sandbox_path ${paths})
   if(OFFLAB_GPU_BUILD_ARCH)
     offlab_add_setting(gpu_compile ${OFFLAB_GPU_COMPILE})
-    offlab_add_setting(gpu_link ${OFFLAB_LINK_FLAGS})
+    offlab_add_setting(gpu_link ${OFFLAB_LINK_FLAGS} ${atomic})
     offlab_add_setting(gpu_resident "${OFFLAB_RUNTIME_DIR}/lib/resident-gpu.o")
     offlab_add_setting(cuda_path ${OFFLAB_GPU_CUDA})
     offlab_add_setting(nvcc ${OFFLAB_NVCC})

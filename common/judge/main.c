@@ -1,13 +1,14 @@
 // check-LAB: builds an answer, inspects and verifies it on the CPU device, verifies it on the GPU
 // if there is one, times it, and reports. It stops at the first stage that fails.
 #include "build/config.h"
+#include "build/ending.h"
 #include "judge/judge.h"
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 
-enum { UNAVAILABLE = 77 };
+enum { UNAVAILABLE = 77, MOST_ATTEMPTS = 4 };
 
 // An answer that only copies too much is still timed: its times are the lesson.
 static bool worth_running_on(const OfflabCheck *check) {
@@ -59,6 +60,30 @@ static void run_on_timed_device(OfflabCheck *check) {
     offlab_measure_ceiling(check);
 }
 
+static const OfflabFinding *libomp_assertion(const OfflabFindings *findings) {
+  for (const OfflabFinding *f = findings->items; f < findings->items + findings->count; f++)
+    if (f->severity == OFFLAB_ERROR && offlab_starts_with(f->detail, OFFLAB_LIBOMP_ASSERTION))
+      return f;
+  return NULL;
+}
+
+// Now and then libomp trips over its own helper threads in a valid program that uses `nowait`.
+// That is not the answer's fault, unless it happens every time.
+static void run_patiently(OfflabCheck *check) {
+  static OfflabCheck before;
+  before = *check;
+  run_on_timed_device(check);
+  const OfflabFinding *fault;
+  for (int i = 1; i < MOST_ATTEMPTS && (fault = libomp_assertion(&check->findings)); i++) {
+    OfflabFinding note = offlab_finding("crash", OFFLAB_NOTE,
+                                        "LLVM's runtime failed by itself, so a run was repeated");
+    OFFLAB_SET(note.detail, "%s", fault->detail);
+    *check = before;
+    offlab_add_finding(check, &check->findings, &note);
+    run_on_timed_device(check);
+  }
+}
+
 static void run_on_gpu_only(OfflabCheck *check) {
   check->result_right = true;
   memset(check->part_passed, true, sizeof check->part_passed);
@@ -73,7 +98,7 @@ static void run_stages(OfflabCheck *check) {
     OFFLAB_SET(check->device_name, "CPU device");
     return;
   }
-  run_on_timed_device(check);
+  run_patiently(check);
   check->gpu_only_failure = check->gpu && !worth_running_on(check);
 }
 

@@ -159,3 +159,18 @@ def test_a_copy_within_the_device_is_no_transfer(judge):
   omp_target_free(twin, 0);""")
     assert result["passed"], error
     assert result["transfers"]["copies"] == 3
+
+
+@pytest.mark.parametrize("always", [False, True])
+def test_a_run_that_libomp_itself_aborts_is_repeated(judge, tmp_path, always):
+    """The wrapper stands in for the runtime's rare fault, in the timed run alone."""
+    mark = tmp_path / "struck"
+    script = (
+        f'if [ -n "$KMP_BLOCKTIME" ] && [ "$KMP_BLOCKTIME" != 0 ] && [ ! -e "{mark}" ]; then\n'
+        f'  {":" if always else "touch"} "{mark}"\n'
+        '  echo "Assertion failure at kmp_tasking.cpp(1): false."; exit 134\n'
+        'fi; exec "$@"'
+    )
+    result, _ = judge(KERNEL, timing=True, wrap=("/bin/sh", "-c", script, "sh"))
+    severities = [f["severity"] for f in result["findings"] if f["code"] == "crash"]
+    assert (result["passed"], severities) == (not always, ["error"] * always + ["note"])
