@@ -67,7 +67,7 @@ static const OfflabFinding *libomp_assertion(const OfflabFindings *findings) {
   return NULL;
 }
 
-// Now and then libomp trips over its own helper threads in a valid program that uses `nowait`.
+// Rarely, libomp trips over its own helper threads in a program that uses `nowait`.
 // That is not the answer's fault, unless it happens every time.
 static void run_patiently(OfflabCheck *check) {
   static OfflabCheck before;
