@@ -12,7 +12,7 @@ typedef struct {
 
 // Works for any loaded module, a CPU-device image included. For a return address, pass the address
 // minus one. Code inlined from a system header is placed at its caller. It starts the program named
-// by $OFFLAB_SYMBOLIZER (llvm-symbolizer or addr2line) once, so use it for findings only.
+// by $OFFLAB_SYMBOLIZER (llvm-symbolizer or addr2line) each time, so use it for findings only.
 bool offlab_locate(const void *pc, OfflabPlace *place);
 
 // The innermost frame of the calling thread that has a line, which is the student's, because

@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -39,6 +40,11 @@ LabsArgument = Annotated[
         autocompletion=complete_lab,
     ),
 ]
+FileOption = Annotated[
+    Path | None, typer.Option(metavar="F.c", help="Check this file, not the lab's own.")
+]
+SolutionOption = Annotated[bool, typer.Option("--solution", help="Check the clear solution.")]
+TunedOption = Annotated[bool, typer.Option("--tuned", help="Check the tuned solution.")]
 DeviceOption = Annotated[
     Device, typer.Option(help="Where to run. auto: also on the GPU, if there is one.")
 ]

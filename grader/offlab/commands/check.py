@@ -13,7 +13,16 @@ from offlab.grading.course import load_course
 from offlab.grading.marks import format_points, total
 from offlab.judge import JudgeOptions
 from offlab.labs import Lab, select_labs
-from offlab.options import Device, DeviceOption, JsonOption, LabsArgument, SeedOption
+from offlab.options import (
+    Device,
+    DeviceOption,
+    FileOption,
+    JsonOption,
+    LabsArgument,
+    SeedOption,
+    SolutionOption,
+    TunedOption,
+)
 from offlab.student.checking import (
     Checked,
     Checker,
@@ -36,11 +45,9 @@ EXAMPLES = [
 
 def command(
     labs: LabsArgument = None,
-    file: Annotated[
-        Path | None, typer.Option(metavar="F.c", help="Check this file, not the lab's own.")
-    ] = None,
-    solution: Annotated[bool, typer.Option("--solution", help="Check the clear solution.")] = False,
-    tuned: Annotated[bool, typer.Option("--tuned", help="Check the tuned solution.")] = False,
+    file: FileOption = None,
+    solution: SolutionOption = False,
+    tuned: TunedOption = False,
     device: DeviceOption = Device.auto,
     seed: SeedOption = None,
     as_json: JsonOption = False,

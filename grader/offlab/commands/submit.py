@@ -2,14 +2,22 @@
 
 import shutil
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from offlab.commands.check import choose_labs, choose_source
 from offlab.errors import OfflabError
-from offlab.options import Device, DeviceOption, JsonOption, SeedOption, complete_lab
+from offlab.options import (
+    Device,
+    DeviceOption,
+    FileOption,
+    JsonOption,
+    SeedOption,
+    SolutionOption,
+    TunedOption,
+    complete_lab,
+)
 from offlab.slurm import checks, client
 from offlab.slurm.profile import ProfileOption, find_profile
 from offlab.terminal import print_json
@@ -27,11 +35,9 @@ def command(
         list[str],
         typer.Argument(metavar="LAB...", help="Lab ids or numbers.", autocompletion=complete_lab),
     ],
-    file: Annotated[
-        Path | None, typer.Option(metavar="F.c", help="Check this file, not the lab's own.")
-    ] = None,
-    solution: Annotated[bool, typer.Option("--solution", help="Check the clear solution.")] = False,
-    tuned: Annotated[bool, typer.Option("--tuned", help="Check the tuned solution.")] = False,
+    file: FileOption = None,
+    solution: SolutionOption = False,
+    tuned: TunedOption = False,
     device: DeviceOption = Device.auto,
     seed: SeedOption = None,
     sweep: Annotated[
