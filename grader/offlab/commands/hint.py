@@ -10,6 +10,7 @@ from offlab.intake.text import printable
 from offlab.labs import Lab
 from offlab.options import LabArgument
 from offlab.result import Finding, headline
+from offlab.speed.counters import NOUNS
 from offlab.student.ladder import Step, load_ladder, next_step, step_that_cures
 from offlab.student.progress import (
     LabProgress,
@@ -85,9 +86,13 @@ def _print_standing(entry: LabProgress, goal: float, stale: bool) -> None:
         print("Your latest check passed, but gave no speed, so these hints start at the bottom.")
     else:
         how = "An estimate puts" if entry.estimated else "The GPU measured"
-        verdict = "reaches" if entry.ratio >= goal else "is below"
-        speed = f"{how} your answer at {ratio_text(entry.ratio)} of the reference's speed."
-        print(wrap(f"{speed} That {verdict} the top band, which starts at {goal:g}."))
+        speed = f"{how} your answer at {ratio_text(entry.ratio)} of the reference's speed"
+        marked = entry.ratio
+        if by := entry.counted:
+            marked = by["ratio"]
+            speed += f", and at {ratio_text(marked)} by its {NOUNS[by['counter']]}"
+        verdict = "reaches" if marked >= goal else "is below"
+        print(wrap(f"{speed}. That {verdict} the top band, which starts at {goal:g}."))
     if stale:
         print("You have edited the file since that check.")
 

@@ -10,7 +10,7 @@ from offlab.errors import OfflabError
 from offlab.files import locked
 from offlab.findings import CODES
 from offlab.labs import Lab, select_lab, select_labs
-from offlab.result import Finding, Result, first_error
+from offlab.result import Counted, Finding, Result, first_error
 from offlab.stored import DamagedFileError, read_record, write_json
 from offlab.workspace import Workspace
 
@@ -25,9 +25,10 @@ class LabProgress:
     finding_shown: bool = False
     hints_shown: int = 0
     seed: int | None = None  # of that check, so that `debug` meets the same inputs
-    has_passed: bool = False  # ever; the next four fields are of the latest pass
+    has_passed: bool = False  # ever; the next five fields are of the latest pass
     ratio: float | None = None  # of that answer's speed to the reference's
     estimated: bool = False  # whether the ratio is the model's, and not a GPU's
+    counted: Counted | None = None  # the model's ratio by a counter, if the mark goes by that
     advice: list[Finding] = field(default_factory=list)  # the model's, the largest gain first
     team_bytes: int | None = None  # the most team memory of any of its kernels, by the model
     steps_shown: int = 0  # of the ladder, since the answer last changed
@@ -72,9 +73,11 @@ class Progress:
         entry.has_passed = True
         entry.advice = [f for f in result.get("findings", []) if f["code"] in _ADVICE]
         on_gpu = result.get("device", {}).get("kind") == "gpu" and result.get("versus")
-        entry.ratio = (on_gpu or result.get("estimate") or {}).get("ratio")
+        estimate = result.get("estimate")
+        entry.ratio = (on_gpu or estimate or {}).get("ratio")
         entry.estimated = not on_gpu
-        kernels = (result.get("estimate") or {}).get("kernels", [])
+        entry.counted = estimate.get("counted") if estimate and not on_gpu else None
+        kernels = (estimate or {}).get("kernels", [])
         entry.team_bytes = max((int(kernel["shared_bytes"]) for kernel in kernels), default=None)
 
 

@@ -62,6 +62,20 @@ def test_hints_lead_a_student_up_the_ladder_with_no_gpu(student, labs, build):
         assert ("Step 2 deals with that" in shown, "swapping" in shown) == (index == 1, False)
 
 
+@pytest.mark.parametrize(("source", "verdict"), [("gpu", "is below"), ("model", "reaches")])
+def test_the_top_band_is_judged_as_the_mark_is(student, labs, build, source, verdict):
+    """The plain transpose has about 0.11 by its time, and twice that by its sectors."""
+    lab = labs["transpose"]
+    rules = f'format = 1\n[speed]\nsource = "{source}"\nbands = [{{ratio = 0.17, share = 1}}]\n'
+    (student.root / "course.toml").write_text(rules)
+    shutil.copytree(lab.folder, student.answer(lab.id).parent)
+    shutil.copy(lab.solutions / "steps/1_plain.c", student.answer(lab.id))
+    assert student.run("check", lab.id, "--device", "cpu").returncode == 0
+    shown = " ".join(student.run("hint").stdout.split())
+    assert f"{verdict} the top band" in shown
+    assert ("by its sectors" in shown) == (source == "model")
+
+
 def test_a_broken_step_gets_that_steps_hint_and_not_the_way_back(student, labs, build):
     lab, ladder = labs["transpose"], load_ladder(labs["transpose"])
     shutil.copytree(lab.folder, student.answer(lab.id).parent)
