@@ -2,8 +2,9 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/kernels/CMakeLists.txt")
   add_subdirectory(kernels)
 endif()
 
-# Each ID.cu becomes the target yardstick-ID, which builds ID.so here. They are left out of `all`:
-# only `offlab bench` needs them, and CUB is slow to compile.
+# A lab's yardsticks are ID.cu and ID_library.cu. Each NAME.cu becomes the target yardstick-NAME,
+# which builds NAME.so here. They are left out of `all`: only `offlab bench` needs them, and CUB is
+# slow to compile.
 if(NOT OFFLAB_NVCC OR NOT OFFLAB_GPU_BUILD_ARCH MATCHES "^sm_")
   return()
 endif()
@@ -22,7 +23,8 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
 file(GLOB headers CONFIGURE_DEPENDS *.cuh)
 foreach(source IN LISTS sources)
-  cmake_path(GET source STEM id)
+  cmake_path(GET source STEM stem)
+  string(REGEX REPLACE "_library$" "" id "${stem}")
   file(GLOB contract "${CMAKE_CURRENT_SOURCE_DIR}/../labs/*_${id}/${id}.h")
   if(NOT contract)
     continue()
@@ -36,13 +38,13 @@ foreach(source IN LISTS sources)
     string(TOLOWER "-l${CMAKE_MATCH_0}" library)
   endif()
 
-  set(output "${CMAKE_CURRENT_BINARY_DIR}/${id}.so")
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${stem}.so")
   add_custom_command(
     OUTPUT "${output}"
     COMMAND "${OFFLAB_NVCC}" -O3 -std=c++17 "-arch=${OFFLAB_GPU_BUILD_ARCH}" -shared -Xcompiler -fPIC
             "-I${lab_folder}" "${source}" -o "${output}" ${library_flags} ${library}
     DEPENDS "${source}" "${contract}" ${headers}
-    COMMENT "Building the ${id} yardstick"
+    COMMENT "Building the ${stem} yardstick"
     VERBATIM)
-  add_custom_target(yardstick-${id} DEPENDS "${output}")
+  add_custom_target(yardstick-${stem} DEPENDS "${output}")
 endforeach()

@@ -1,12 +1,23 @@
-// yardstick: cuBLAS ddot
-#include "blas.cuh"
+// yardstick: CUDA kernel
+#include "long_sum.cuh"
 
 extern "C" {
 #include "dot.h"
 }
 
+struct Product {
+  const double *x, *y;
+
+  __device__ double single(size_t i) const {
+    return x[i] * y[i];
+  }
+
+  __device__ double pair(size_t p) const {
+    double2 a = pair_at(x, p), b = pair_at(y, p);
+    return a.x * b.x + a.y * b.y;
+  }
+};
+
 double dot(size_t n, const double *x, const double *y) {
-  double sum = 0; // cuBLAS waits for a result that goes to the host
-  CHECK(cublasDdot_64(blas(), n, on_device(x), 1, on_device(y), 1, &sum));
-  return sum;
+  return long_sum(n, Product{on_device(x), on_device(y)});
 }

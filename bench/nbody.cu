@@ -6,7 +6,7 @@ extern "C" {
 }
 
 // A lane keeps BODIES bodies in registers, and each of a block's warps takes a slice of the others.
-constexpr int LANES = 32, BODIES = 4, SLICES = 8, GROUP = LANES * BODIES;
+constexpr int LANES = 32, BODIES = 4, SLICES = 16, GROUP = LANES * BODIES;
 
 static float softening;
 

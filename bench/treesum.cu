@@ -1,17 +1,23 @@
-// yardstick: CUB DeviceReduce
-#include "yardstick.cuh"
-
-#include <cub/device/device_reduce.cuh>
+// yardstick: CUDA kernel
+#include "long_sum.cuh"
 
 extern "C" {
 #include "treesum.h"
 }
 
+struct Element {
+  const double *x;
+
+  __device__ double single(size_t i) const {
+    return x[i];
+  }
+
+  __device__ double pair(size_t p) const {
+    double2 both = pair_at(x, p);
+    return both.x + both.y;
+  }
+};
+
 double treesum(size_t n, const double *x) {
-  static Workspace result, scratch;
-  double *total = result.reserve<double>(1);
-  size_t bytes = 0;
-  CHECK(cub::DeviceReduce::Sum(nullptr, bytes, on_device(x), total, n));
-  CHECK(cub::DeviceReduce::Sum(scratch.reserve<char>(bytes), bytes, on_device(x), total, n));
-  return read_back(total);
+  return long_sum(n, Element{on_device(x)});
 }

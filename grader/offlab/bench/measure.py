@@ -1,8 +1,8 @@
-"""Races one lab's solutions against its yardstick."""
+"""Races one lab's solutions against its yardsticks."""
 
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +41,7 @@ class Row:
     uncertainty: float = 0  # of the share
     pinned_seconds: float = 0  # the whole call, with page-locked arrays
     link_seconds: float = 0  # the least that the link allows for that call's copies
+    shares: dict[str, float] = field(default_factory=dict)  # of each yardstick that was raced
 
     @property
     def share(self) -> float:
@@ -51,30 +52,50 @@ class Row:
         return {**asdict(self), "share": self.share}
 
 
-def yardstick_source(ws: Workspace, lab: Lab) -> Path:
-    return ws.source_dir / "bench" / f"{lab.id}.cu"
+def yardstick_sources(ws: Workspace, lab: Lab) -> list[Path]:
+    """A CUDA kernel with the tuned solution's algorithm, and NVIDIA's library if it has one."""
+    sources = [ws.source_dir / "bench" / f"{lab.id}{kind}.cu" for kind in ("", "_library")]
+    return [source for source in sources if source.is_file()]
 
 
 def measure(ws: Workspace, build: Build, lab: Lab, plan: Plan) -> Iterator[Row]:
-    first_line = yardstick_source(ws, lab).read_text(encoding="utf-8").partition("\n")[0]
-    yardstick = first_line.removeprefix("// yardstick:").strip()
-    answers = _answers(lab, plan)
-    for answer in answers:
-        row = Row(lab.id, answer.name, answer == answers[-1], yardstick)
-        print(f"offlab: timing {lab.id}, {answer.name}...", file=sys.stderr)
-        options = JudgeOptions(
-            device="gpu",
-            seed=plan.seed,
-            bench=True,
-            timing=plan.cpu and row.best,
-            pinned=plan.pinned and row.best,
-            versus=build.dir / "bench" / f"{lab.id}.so",
-        )
-        try:
-            fill(row, run_judge(build, lab, answer, options))
-        except OfflabError as error:
-            row.problem = str(error)
-        yield row
+    """The best answer meets every yardstick, and the others meet the one that was fastest."""
+    *others, best = _answers(lab, plan)
+    sources = yardstick_sources(ws, lab)
+    options = JudgeOptions(device="gpu", seed=plan.seed, bench=True, timing=False)
+    extras = replace(options, timing=plan.cpu, pinned=plan.pinned)
+    races = [_race(build, lab, best, s, extras if s == sources[0] else options) for s in sources]
+    row = against_the_fastest(races)
+    fastest = sources[[race.yardstick for race in races].index(row.yardstick)]
+    for answer in others:
+        yield replace(_race(build, lab, answer, fastest, options), best=False)
+    yield row
+
+
+def _race(build: Build, lab: Lab, answer: Path, yardstick: Path, options: JudgeOptions) -> Row:
+    first_line = yardstick.read_text(encoding="utf-8").partition("\n")[0]
+    row = Row(lab.id, answer.name, True, first_line.removeprefix("// yardstick:").strip())
+    print(f"offlab: timing {lab.id}, {answer.name} against {row.yardstick}...", file=sys.stderr)
+    library = build.dir / "bench" / f"{yardstick.stem}.so"
+    try:
+        fill(row, run_judge(build, lab, answer, replace(options, versus=library)))
+    except OfflabError as error:
+        row.problem = str(error)
+    return row
+
+
+def against_the_fastest(races: list[Row]) -> Row:
+    """The race with the lowest share, or one that failed. The first has the times taken alone."""
+    hardest = min(races, key=lambda race: race.share)
+    return replace(
+        races[0],
+        yardstick=hardest.yardstick,
+        problem=hardest.problem or races[0].problem,
+        seconds=hardest.seconds,
+        yardstick_seconds=hardest.yardstick_seconds,
+        uncertainty=hardest.uncertainty,
+        shares={race.yardstick: race.share for race in races},
+    )
 
 
 def _answers(lab: Lab, plan: Plan) -> list[Path]:

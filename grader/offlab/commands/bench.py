@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from offlab.bench.measure import Plan, measure, yardstick_source
+from offlab.bench.measure import Plan, measure, yardstick_sources
 from offlab.bench.table import capped_geometric_mean, geometric_mean, markdown
 from offlab.build import ensure_built
 from offlab.errors import OfflabError
@@ -42,7 +42,7 @@ def command(
     """Time the tuned solutions and their CUDA yardsticks alternately, verifying both."""
     ws = Workspace.find()
     named = select_labs(ws, labs)
-    chosen = [lab for lab in named if lab.solution and yardstick_source(ws, lab).is_file()]
+    chosen = [lab for lab in named if lab.solution and yardstick_sources(ws, lab)]
     if not chosen or (labs and chosen != named):
         lacking = ", ".join(lab.id for lab in named if lab not in chosen)
         raise OfflabError(f"this copy has no solution and yardstick for: {lacking}")
@@ -52,7 +52,8 @@ def command(
     if not toolchain.get("nvcc"):
         raise OfflabError("bench needs an NVIDIA GPU and nvcc. Put CUDA's bin folder on PATH.")
 
-    build = ensure_built(ws, chosen, [f"yardstick-{lab.id}" for lab in chosen])
+    sources = [source for lab in chosen for source in yardstick_sources(ws, lab)]
+    build = ensure_built(ws, chosen, [f"yardstick-{source.stem}" for source in sources])
     plan = Plan(seed=seed, clear=clear, steps=steps, cpu=cpu, pinned=pinned)
     rows = [row for lab in chosen for row in measure(ws, build, lab, plan)]
     if as_json:

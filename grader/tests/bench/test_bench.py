@@ -1,10 +1,11 @@
 import math
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from offlab.bench.measure import Row, ceiling_seconds, fill
+from offlab.bench.measure import Row, against_the_fastest, ceiling_seconds, fill, yardstick_sources
 from offlab.bench.plot import draw
 from offlab.bench.table import capped_geometric_mean, geometric_mean, markdown
 from offlab.judge import JudgeOptions, run_judge
@@ -26,6 +27,22 @@ def test_the_capped_mean_counts_every_lab_and_no_share_above_one():
     rows = [row("a", 0.5), row("a", 1e6, best=False), row("b", 4.0, "end-to-end")]
     assert math.isclose(capped_geometric_mean(rows), 0.5)
     assert "capped at 1: 0.500" in markdown(rows)
+
+
+def test_the_fastest_yardstick_counts_and_a_failed_one_is_not_passed_over():
+    kernel = replace(row("saxpy", 1.0), serial_seconds=9.0)
+    library = replace(row("saxpy", 1.0), yardstick="cuBLAS", yardstick_seconds=0.8)
+    both = against_the_fastest([kernel, library])
+    assert (both.yardstick, both.share, both.serial_seconds) == ("cuBLAS", 0.8, 9.0)
+    assert both.shares == {"CUDA": 1.0, "cuBLAS": 0.8}
+    failed = against_the_fastest([kernel, Row("saxpy", "tuned.c", True, "cuBLAS", "y is wrong")])
+    assert (failed.problem, failed.share) == ("y is wrong", 0)
+
+
+def test_every_yardstick_is_raced_and_no_lab_has_a_library_alone(workspace, labs):
+    found = [yardstick_sources(workspace, lab) for lab in labs.values()]
+    assert {s for sources in found for s in sources} == set(workspace.root.glob("bench/*.cu"))
+    assert not any(sources[0].stem.endswith("_library") for sources in found if sources)
 
 
 def timing(**figures):
