@@ -110,6 +110,8 @@ OfflabGpu offlab_gpu_read(const char *folder, const char *which) {
       offlab_die("%s: line %d %s. A GPU's file is UTF-8 text that `offlab calibrate` writes", path,
                  number, fault);
   }
+  if (gpu.contention == 0) // a file need not have this figure
+    gpu.contention = 1.2;
   check_whole(&gpu, path);
   free(text);
   free(path);

@@ -25,9 +25,6 @@ typedef struct Task {
   int dependence_count;
 } Task;
 
-// Constructs that allocate take this much longer side by side than one after another.
-static const double contending = 1.2;
-
 static ompt_get_task_info_t get_task_info;
 static Task initial;
 
@@ -54,7 +51,8 @@ static Task *current_task(void) {
 void tasks_append(Step step) {
   Task *task = current_task();
   step.exclusive |= activity.allocated;
-  step.seconds *= activity.allocated && (task->parent || task->region) ? contending : 1;
+  step.seconds *=
+      activity.allocated && (task->parent || task->region) ? question.gpu.contention : 1;
   int added = schedule_add(step);
   schedule_order(task->last, added);
   task->last = added;

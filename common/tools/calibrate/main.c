@@ -117,6 +117,23 @@ static void pin(const void *argument) {
   omp_free(omp_alloc(COPY_BYTES, llvm_omp_target_host_mem_alloc), llvm_omp_target_host_mem_alloc);
 }
 
+typedef struct {
+  char *pinned;
+  int threads;
+} Crowd;
+
+// Constructs that do nothing but allocate, copy and free.
+static void map_in_a_crowd(const void *argument) {
+  enum { PIECE = 4 << 20, PIECES = COPY_BYTES / PIECE / 2 };
+  const Crowd *crowd = argument;
+#pragma omp parallel for num_threads(crowd->threads) schedule(static, 1)
+  for (size_t k = 0; k < PIECES; k++) {
+    char *in = crowd->pinned + 2 * k * PIECE, *out = in + PIECE;
+#pragma omp target map(to : in[0 : PIECE]) map(from : out[0 : PIECE])
+    out[0] = in[0];
+  }
+}
+
 static void measure_transfers(void) {
   void *plain = memset(offlab_alloc(COPY_BYTES), 1, COPY_BYTES);
   void *pinned = omp_alloc(COPY_BYTES, llvm_omp_target_host_mem_alloc);
@@ -130,6 +147,8 @@ static void measure_transfers(void) {
   gpu.pinned_bytes_per_s = COPY_BYTES / probe_wall_seconds(copy, &(Copy){pinned, COPY_BYTES, true});
   gpu.pinning_bytes_per_s = COPY_BYTES / probe_wall_seconds(pin, NULL);
   gpu.allocation_s = probe_wall_seconds(allocate, NULL);
+  gpu.contention = probe_wall_seconds(map_in_a_crowd, &(Crowd){pinned, 4}) /
+                   probe_wall_seconds(map_in_a_crowd, &(Crowd){pinned, 1});
   free(plain);
 }
 
