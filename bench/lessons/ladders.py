@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from corpus.catalog import ROOT, CorpusError, items_of
+from corpus.catalog import ROOT, CorpusError, items_of, speed_reference
 from corpus.data import H100, Measurements, Record
 
 TABLE = re.compile(r"(?<=<!-- ladder -->\n).*?(?=<!-- end of ladder -->)", re.DOTALL)
@@ -61,7 +61,8 @@ def _fill(data: Measurements, ladder: Path, page: Path) -> Iterator[tuple[Path, 
     text = ladder.read_text("utf-8")
     steps = tomllib.loads(text)["step"]
     entries = [_measured(data, solutions / "steps" / step["file"]) for step in steps]
-    reference = _measured(data, solutions / "tuned.c")["timed_s"]
+    path = speed_reference(solutions.name.partition("_")[2])
+    reference = _measured(data, ROOT / path if path else solutions / "tuned.c")["timed_s"]
     ratios = [f"{reference / entry['timed_s']:.2g}" for entry in entries]
     rows = ["| Step | Time, ms | Ratio | What changes |", "|---|--:|--:|---|"]
     for i, (step, entry) in enumerate(zip(steps, entries, strict=True)):

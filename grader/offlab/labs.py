@@ -49,7 +49,7 @@ class Lab:
     concepts: tuple[str, ...]
     hints: tuple[str, ...]
     skeleton_fails_with: str
-    speed_reference: str | None  # a file name in `solutions`; set in labs marked for speed
+    speed_reference: str | None  # a path in `solutions`; set in labs marked for speed
     speed_counter: Counter | None = None  # what the model's marks compare, in place of time
 
     @property

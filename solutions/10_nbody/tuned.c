@@ -7,7 +7,7 @@
 #include <math.h>
 #include <omp.h>
 
-enum { LANES = 32, BODIES = 4, SLICES = 8, SLICE_LENGTH = 128 };
+enum { LANES = 32, BODIES = 8, SLICES = 8, SLICE_LENGTH = 128 };
 enum { GROUP = LANES * BODIES, THREADS = LANES * SLICES, TILE = SLICES * SLICE_LENGTH };
 
 typedef struct {
@@ -34,7 +34,7 @@ void nbody_set_softening(float eps2) {
 #pragma omp declare target
 static void attract(Vector *pull, Vector body, Body other, float eps2) {
   float dx = other.at.x - body.x, dy = other.at.y - body.y, dz = other.at.z - body.z;
-  float squared = eps2 + dx * dx + dy * dy + dz * dz; // three fused multiply-adds
+  float squared = eps2 + dz * dz + dy * dy + dx * dx; // three fused multiply-adds
   // 1 / sqrtf is one GPU instruction, and three more in case its argument is subnormal. Adding a
   // constant far too small to matter shows NVIDIA's assembler that it cannot be.
   float inverse = 1 / sqrtf(fabsf(squared) + 1e-30f);
@@ -50,8 +50,9 @@ static void pull_slice(TeamMemory *team, unsigned slice, unsigned lane, float ep
     body[b] = team->own[b * LANES + lane];
     pull[b] = team->pull[slice][b * LANES + lane];
   }
-#pragma unroll 8
+#pragma unroll 16
   for (unsigned j = 0; j < SLICE_LENGTH; j++)
+#pragma unroll
     for (unsigned b = 0; b < BODIES; b++)
       attract(&pull[b], body[b], team->others[j + slice * SLICE_LENGTH], eps2);
   for (unsigned b = 0; b < BODIES; b++)
@@ -90,9 +91,14 @@ void nbody(int n, const float *x, const float *y, const float *z, const float *m
       }
       for (int start = 0; start < n; start += TILE) {
         // The last tile is filled up with bodies that have no mass.
-        for (int t = me; t < TILE; t += threads) {
-          int j = start + t < n ? start + t : start;
-          team.others[t] = (Body){{x[j], y[j], z[j]}, start + t < n ? mass[j] : 0};
+        for (int item = me; item < THREADS; item += threads) {
+          Body fetched[TILE / THREADS]; // all loads come first, so that they travel together
+          for (int k = 0, t = item; k < TILE / THREADS; k++, t += THREADS) {
+            int j = start + t < n ? start + t : start;
+            fetched[k] = (Body){{x[j], y[j], z[j]}, start + t < n ? mass[j] : 0};
+          }
+          for (int k = 0; k < TILE / THREADS; k++)
+            team.others[item + k * THREADS] = fetched[k];
         }
 #pragma omp barrier
         for (int item = me; item < THREADS; item += threads)

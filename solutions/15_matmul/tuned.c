@@ -28,6 +28,11 @@ typedef struct {
   Quad a[A_QUADS], b[B_QUADS];
 } Share;
 
+// What one thread multiplies for one term of its sums.
+typedef struct {
+  Quad a[MY_ROWS / 4], b[MY_COLS / 4];
+} Factors;
+
 typedef struct {
   int m, n, k;
   const float *a, *b;
@@ -93,21 +98,22 @@ static void publish(Tiles *tiles, const Share *share, unsigned me) {
 }
 
 // A thread's quads are a whole team apart, so that neighbouring threads read neighbouring quads.
-// The loops must be unrolled completely: a register cannot be picked by a run-time index.
-__attribute__((always_inline)) static void accumulate(Quad sum[MY_ROWS][MY_COLS / 4],
-                                                      const Tiles *tiles, unsigned y, unsigned x) {
+static Factors read_factors(const Tiles *tiles, int p, unsigned y, unsigned x) {
+  Factors factors;
+  for (unsigned i = 0; i < MY_ROWS / 4; i++)
+    factors.a[i] = tiles->a[p][y + i * DOWN];
+  for (unsigned j = 0; j < MY_COLS / 4; j++)
+    factors.b[j] = tiles->b[p][x + j * ACROSS];
+  return factors;
+}
+
+// The loop must be unrolled completely: a register cannot be picked by a run-time index. It goes
+// along the rows in a zigzag, so that each product has a factor in common with the one before.
+__attribute__((always_inline)) static void accumulate(Quad sum[MY_ROWS][MY_COLS / 4], Factors f) {
 #pragma unroll
-  for (int p = 0; p < DEPTH; p++) {
-    Quad a[MY_ROWS / 4], b[MY_COLS / 4];
-    for (unsigned i = 0; i < MY_ROWS / 4; i++)
-      a[i] = tiles->a[p][y + i * DOWN];
-    for (unsigned j = 0; j < MY_COLS / 4; j++)
-      b[j] = tiles->b[p][x + j * ACROSS];
-#pragma unroll
-    for (int i = 0; i < MY_ROWS; i++)
-#pragma unroll
-      for (int j = 0; j < MY_COLS; j++)
-        sum[i][j / 4].at[j % 4] += a[i / 4].at[i % 4] * b[j / 4].at[j % 4];
+  for (int e = 0; e < MY_ROWS * MY_COLS; e++) {
+    int i = e / MY_COLS, j = i % 2 ? MY_COLS - 1 - e % MY_COLS : e % MY_COLS;
+    sum[i][j / 4].at[j % 4] += f.a[i / 4].at[i % 4] * f.b[j / 4].at[j % 4];
   }
 }
 
@@ -119,14 +125,23 @@ __attribute__((always_inline)) static void multiply_tiles(Job job, Tiles tiles[2
   Share share;
 
   fetch(&share, job, 0, me, regular);
+  publish(&tiles[0], &share, me);
+  // The arithmetic is one term behind the reads, so there is work to do just after a barrier.
+  Factors held = {0};
   for (int depth = 0, turn = 0; depth < job.k; depth += DEPTH, turn ^= 1) {
-    // Slower threads may still be reading the other pair of tiles, so one barrier is enough.
-    publish(&tiles[turn], &share, me);
+    // The compiler cannot put off a load that stands before a barrier. The last one goes unused.
+    fetch(&share, job, depth + DEPTH < job.k ? depth + DEPTH : 0, me, regular);
 #pragma omp barrier
-    if (depth + DEPTH < job.k)
-      fetch(&share, job, depth + DEPTH, me, regular); // arrives while the arithmetic runs
-    accumulate(sum, &tiles[turn], y, x);
+#pragma unroll
+    for (int p = 0; p < DEPTH; p++) {
+      Factors next = read_factors(&tiles[turn], p, y, x);
+      if (p == DEPTH / 2) // it has arrived by now, and nobody reads the other pair of tiles
+        publish(&tiles[turn ^ 1], &share, me);
+      accumulate(sum, held);
+      held = next;
+    }
   }
+  accumulate(sum, held);
 
 #pragma unroll
   for (unsigned i = 0; i < MY_ROWS; i++)

@@ -1,6 +1,6 @@
-// Allocating or freeing device memory stalls the whole GPU, so this does it once and passes the
-// chunks through a few slots, working in place. The tasks of one slot form a chain: copy in,
-// compute, copy out, next chunk. The chains overlap.
+// Allocating or freeing device memory stalls the whole GPU, so this keeps one buffer and passes
+// the chunks through a few slots of it, working in place. The tasks of one slot form a chain: copy
+// in, compute, copy out, next chunk. The chains overlap.
 #include "pipeline.h"
 
 #include <omp.h>
@@ -8,13 +8,28 @@
 
 enum { SLOTS = 4 };
 
+// The buffer stays for the next call, as a library's workspace does. So only one host thread may
+// call `pipeline` at a time.
+static float *workspace(size_t count, int device) {
+  static float *buffer;
+  static size_t held;
+  static int holder;
+  if (count != held || device != holder) {
+    omp_target_free(buffer, holder);
+    buffer = omp_target_alloc(count * sizeof(float), device);
+    if (!buffer)
+      abort();
+    held = count;
+    holder = device;
+  }
+  return buffer;
+}
+
 void pipeline(size_t n, size_t chunk, int rounds, const float *in, float *out) {
   if (n == 0)
     return;
   int device = omp_get_default_device(), host = omp_get_initial_device();
-  float *buffer = omp_target_alloc((n / SLOTS < chunk ? n : SLOTS * chunk) * sizeof(float), device);
-  if (!buffer)
-    abort();
+  float *buffer = workspace(n / SLOTS < chunk ? n : SLOTS * chunk, device);
 
   // The copy routines take their dependences as objects. Only the addresses in `chain` matter.
   char chain[SLOTS];
@@ -38,5 +53,4 @@ void pipeline(size_t n, size_t chunk, int rounds, const float *in, float *out) {
   for (int s = 0; s < SLOTS; s++) {
 #pragma omp depobj(link[s]) destroy
   }
-  omp_target_free(buffer, device);
 }
