@@ -17,6 +17,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from corpus import scores
@@ -167,14 +168,23 @@ def print_targets(cases: list[Case], explain: bool) -> bool:
         share_target("teams and threads exact", scores.geometries(kernels), 1, explain),
         share_target("sectors per request within 5%", scores.sectors(kernels), 1, explain),
         share_target("faster of two answers", scores.faster_of_pairs(cases), PAIRS, explain),
-        share_target("mark band", scores.bands(cases, marks), BANDS, explain),
     ]
-    for lab in load_labs(Workspace.find(ROOT)):
-        answers = [case for case in cases if case.item.family == lab.id]
-        share_target(f"  in {lab.id}", scores.bands(answers, marks), BANDS, explain=False)
-        if name := lab.speed_counter:
-            trials = scores.bands(answers, marks, partial(ratio_by, name))
-            share_target(f"  in {lab.id}, by {name}", trials, BANDS, explain)
+    labs = load_labs(Workspace.find(ROOT))
+    answers = {lab.id: [case for case in cases if case.item.family == lab.id] for lab in labs}
+    by_time = {lab.id: list(scores.bands(answers[lab.id], marks)) for lab in labs}
+    counters = {lab.id: name for lab in labs if (name := lab.speed_counter)}
+    by_counter = {
+        lab: list(scores.bands(answers[lab], marks, partial(ratio_by, name)))
+        for lab, name in counters.items()
+    }
+    as_marked = chain(*(by_time | by_counter).values())
+    met.append(share_target("mark band", as_marked, BANDS, explain))
+    share_target("  if every lab went by time", chain(*by_time.values()), BANDS, explain=False)
+    for lab, trials in by_time.items():
+        share_target(f"  in {lab}, by time", iter(trials), BANDS, explain and lab in counters)
+        if lab in counters:
+            name = f"  in {lab}, by {counters[lab]}"
+            share_target(name, iter(by_counter[lab]), BANDS, explain=False)
     return all(met)
 
 
