@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the lessons' pictures, and fills in their ladders from the measurements of an H100.
+"""Draws the lessons' pictures, and fills in the ladders and the tables of performance.md.
 
 python3 bench/measure_kernels.py solutions/14_transpose    # on the GPU, if a step has changed
 python3 bench/make_lessons.py
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corpus.catalog import ROOT, CorpusError
-from lessons import first_labs, ladders, later_labs, speed_labs
+from lessons import first_labs, ladders, later_labs, performance, speed_labs
 
 
 def files() -> Iterator[tuple[Path, str]]:
@@ -19,6 +19,7 @@ def files() -> Iterator[tuple[Path, str]]:
         yield ROOT / "labs" / f"{name}.svg", draw().svg()
     yield ROOT / "docs/gpu.svg", first_labs.gpu().svg()
     yield from ladders.files()
+    yield from performance.files()
 
 
 def main() -> None:

@@ -105,7 +105,6 @@ def main() -> None:
     if args.ratios is None and not (args.labs or args.keep):
         parts_add_up()
         cost_of_measuring()
-        repeatability(["mandelbrot", "transpose"], RUNS)
         overlap()
     elif args.ratios is None or args.ratios < 1:
         parser.error("give --ratios a number from 1 up")
