@@ -183,8 +183,8 @@ def print_targets(cases: list[Case], explain: bool) -> bool:
     for lab, trials in by_time.items():
         share_target(f"  in {lab}, by time", iter(trials), BANDS, explain and lab in counters)
         if lab in counters:
-            name = f"  in {lab}, by {counters[lab]}"
-            share_target(name, iter(by_counter[lab]), BANDS, explain=False)
+            label = f"  in {lab}, by {counters[lab]}"
+            share_target(label, iter(by_counter[lab]), BANDS, explain=False)
     return all(met)
 
 

@@ -98,3 +98,21 @@ int main(void) {
 }""")
     assert "Assertion" in result["printed"]
     assert (result["estimate"]["values_exact"], len(result["estimate"]["kernels"])) == (False, 1)
+
+
+def test_a_gpus_file_may_say_what_allocating_side_by_side_costs(profile, tmp_path):
+    program = """#include <stdlib.h>
+int main(void) {
+  enum { N = 4 << 20 };
+  char *all = calloc(4, N);
+  for (int k = 0; k < 4; k++) {
+    char *piece = all + k * N;
+#pragma omp target nowait map(tofrom : piece[0 : N])
+    piece[0]++;
+  }
+#pragma omp taskwait
+}"""
+    (tmp_path / "crowded.toml").write_text(H100 + "contention = 2.4\n")
+    usual = profile(program)["estimate"]["total_s"]
+    crowded = profile(program, "--gpu", str(tmp_path / "crowded.toml"))["estimate"]["total_s"]
+    assert crowded / usual == pytest.approx(2, rel=0.05)
