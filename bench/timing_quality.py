@@ -10,6 +10,8 @@ import statistics
 import sys
 from pathlib import Path
 
+from corpus.scores import spread
+
 from offlab.build import ensure_built
 from offlab.errors import OfflabError
 from offlab.judge import JudgeOptions, Result, run_judge
@@ -65,14 +67,12 @@ def cost_of_measuring() -> None:
 
 
 def describe(races: list[Versus]) -> str:
-    ratios = [race["ratio"] for race in races]
-    median = statistics.median(ratios)
-    distance = max(abs(ratio / median - 1) for ratio in ratios)
+    median, distance = spread([race["ratio"] for race in races])
     each = ", ".join(f"{race['ratio']:.3f} +/- {race['uncertainty']:.3f}" for race in races)
     return f"{len(races)} ratios within {distance:.1%} of their median {median:.3f} ({each})"
 
 
-def repeatability(names: list[str], count: int, keep: Path | None = None) -> None:
+def repeatability(names: list[str], count: int, keep: Path | None) -> None:
     """Races each clear solution against the reference for speed, in new processes every time."""
     kept: dict[str, list[Versus]] = json.loads(keep.read_text()) if keep and keep.exists() else {}
     for lab in select_labs(Workspace.find(), names):

@@ -8,7 +8,8 @@ from pathlib import Path
 from corpus.catalog import ROOT, CorpusError, items_of, speed_reference
 from corpus.data import H100, Measurements, Record
 
-TABLE = re.compile(r"(?<=<!-- ladder -->\n).*?(?=<!-- end of ladder -->)", re.DOTALL)
+from lessons.pages import filled
+
 METHOD = "../../docs/students.md#making-it-fast"
 
 
@@ -76,8 +77,8 @@ def _fill(data: Measurements, ladder: Path, page: Path) -> Iterator[tuple[Path, 
     if not any("counter" in step for step in steps):
         rows = [row[: row.rindex("|", 0, -1) + 1] for row in rows]
     card = data.machine["card"]
-    table = "\n".join([*rows, "", f"[Measured]({METHOD}) on an {card}.", ""])
-    yield page, TABLE.sub(lambda _: f"\n{table}\n", page.read_text("utf-8"))
+    lines = [*rows, "", f"[Measured]({METHOD}) on an {card}."]
+    yield page, filled(page.read_text("utf-8"), "ladder", lines)
     yield ladder, re.sub(r"(?m)^ratio = .*", lambda _: f"ratio = {ratios.pop(0)}", text)
 
 

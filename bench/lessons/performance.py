@@ -1,13 +1,14 @@
 """The tables of docs/performance.md, from the results in bench/results."""
 
 import json
-import re
-import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
 from corpus.catalog import ROOT
 from corpus.data import Record
+from corpus.scores import spread
+
+from lessons.pages import filled
 
 PAGE = ROOT / "docs/performance.md"
 RESULTS = ROOT / "bench/results"
@@ -55,10 +56,8 @@ def _pinned() -> Iterator[list[str]]:
 def _ratios() -> Iterator[list[str]]:
     yield ["Lab", "Ratios", "Median", "Farthest from it"]
     for lab, races in json.loads((RESULTS / "ratios.json").read_text("utf-8")).items():
-        ratios = [race["ratio"] for race in races]
-        median = statistics.median(ratios)
-        distance = max(abs(ratio / median - 1) for ratio in ratios)
-        yield [lab, str(len(ratios)), f"{median:.3f}", f"{distance:.2%}"]
+        median, distance = spread([race["ratio"] for race in races])
+        yield [lab, str(len(races)), f"{median:.3f}", f"{distance:.2%}"]
 
 
 def files() -> Iterator[tuple[Path, str]]:
@@ -66,7 +65,6 @@ def files() -> Iterator[tuple[Path, str]]:
     tables = {"shares": _shares, "cpu": _against_the_cpu, "pinned": _pinned, "ratios": _ratios}
     for name, table in tables.items():
         header, *rows = (f"| {' | '.join(cells)} |" for cells in table())
-        lines = "\n".join([header, "|---" + "|--:" * (header.count("|") - 2) + "|", *rows])
-        place = rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end of {name} -->)"
-        text = re.sub(place, f"\n{lines}\n\n", text)
+        rule = "|---" + "|--:" * (header.count("|") - 2) + "|"
+        text = filled(text, name, [header, rule, *rows])
     yield PAGE, text
