@@ -25,7 +25,7 @@ def _ms(seconds: float) -> str:
 
 
 def _share(row: Record | None) -> str:
-    return f"**{row['share']:.3f}** ± {row['uncertainty']:.3f}" if row else "not run"
+    return f"**{row['share']:.3f}** ± {row['uncertainty']:.3f}" if row else "no result"
 
 
 def _shares() -> Iterator[list[str]]:
