@@ -8,7 +8,7 @@ extern "C" {
 
 // The same two passes as the tuned solution. Separate cuSPARSE and cuBLAS calls would read the
 // vectors more often. The scalars stay on the device, so the host waits once in an iteration.
-constexpr int THREADS = 256, MATRIX_ROWS = 2048, VECTOR_ROWS = 1024, AHEAD = 6;
+constexpr int THREADS = 256, MATRIX_ROWS = 1024, VECTOR_ROWS = 1024, AHEAD = 6;
 
 struct Sums {
   double pq, qq, rr;
@@ -70,7 +70,8 @@ static __global__ void advance(int n, double before, const double *__restrict__ 
                                double *__restrict__ r, double *__restrict__ p,
                                double *__restrict__ x, Sums *sums) {
   double alpha = before / sums->pq, beta = alpha * alpha * sums->qq / before - 1, rr = 0;
-  for (int i = first_row(); i < n; i += gridDim.x * THREADS) {
+  int first = blockIdx.x * VECTOR_ROWS, end = min(first + VECTOR_ROWS, n);
+  for (int i = first + threadIdx.x; i < end; i += THREADS) {
     double residual = r[i] - alpha * q[i], direction = p[i], position = x[i];
     x[i] = position + alpha * direction;
     r[i] = residual;

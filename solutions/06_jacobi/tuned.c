@@ -84,20 +84,22 @@ static void note(int *last_moved, int sweep) {
 int jacobi(int rows, int cols, double *grid, double *scratch, double tol, int max_sweeps) {
   size_t n = (size_t)rows * cols;
   unsigned across = (cols + 1) / 2, items = (unsigned)((rows + STRIP - 1) / STRIP) * across;
-  double *old = grid, *next = scratch; // border points are copied, so `next` needs no preparation
   int sweeps = 0;
 
   // The loop never needs the largest change, only whether some change was above `tol`. So there
   // is no reduction: a thread that sees one notes the number of the sweep.
   int last_moved = 0;
 
-#pragma omp target data map(tofrom : grid[0 : n]) map(alloc : scratch[0 : n]) map(to : last_moved)
+  // The kernels get device addresses, so that a launch has no arrays to look up.
+#pragma omp target data map(tofrom : grid[0 : n]) map(alloc : scratch[0 : n]) map(to : last_moved) \
+    use_device_ptr(grid, scratch)
   {
+    double *old = grid, *next = scratch; // border points are copied, so `next` needs no preparation
     while (sweeps < max_sweeps && last_moved == sweeps) {
       sweeps++;
       // `always` brings the note back although it stays mapped, in the same wait as the kernel.
 #pragma omp target teams distribute parallel for num_teams(items / THREADS + 1)                    \
-    thread_limit(THREADS) map(always, from : last_moved)
+    thread_limit(THREADS) is_device_ptr(old, next) map(always, from : last_moved)
       for (unsigned item = 0; item < items; item++) {
         // Neighbouring threads take neighbouring patches, so their loads coalesce.
         int top = (int)(item / across) * STRIP, left = (int)(item % across) * 2;
@@ -112,7 +114,7 @@ int jacobi(int rows, int cols, double *grid, double *scratch, double tol, int ma
     }
 
     if (old != grid) {
-#pragma omp target teams distribute parallel for
+#pragma omp target teams distribute parallel for is_device_ptr(grid, scratch)
       for (size_t i = 0; i < n; i++)
         grid[i] = scratch[i];
     }

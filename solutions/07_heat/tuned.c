@@ -69,7 +69,7 @@ static void step(int rows, int cols, float alpha, const float *now, float *next)
   unsigned across = (cols + 3) / 4, items = (rows - 2 + STRIP - 1) / STRIP * across;
 
 #pragma omp target teams distribute parallel for num_teams(items / THREADS + 2)                    \
-    thread_limit(THREADS)
+    thread_limit(THREADS) is_device_ptr(now, next)
   for (unsigned item = 0; item < items; item++) {
     int top = 1 + (int)(item / across) * STRIP, x = (int)(item % across);
     bool aligned = cols % 4 == 0 && ((uintptr_t)now | (uintptr_t)next) % sizeof(Quad) == 0;
@@ -91,11 +91,16 @@ void heat_open(Plate *plate) {
 }
 
 void heat_step(Plate *plate, int steps) {
-  for (int s = 0; s < steps; s++) {
-    float *newest = plate->next;
-    step(plate->rows, plate->cols, plate->alpha, plate->now, newest);
-    plate->next = plate->now;
-    plate->now = newest;
+  float *now = plate->now, *next = plate->next;
+
+  // The kernels get device addresses, so that a launch has no arrays to look up.
+#pragma omp target data use_device_ptr(now, next)
+  for (int s = 0; s < steps; s++)
+    step(plate->rows, plate->cols, plate->alpha, s % 2 ? next : now, s % 2 ? now : next);
+
+  if (steps % 2) {
+    plate->now = next;
+    plate->next = now;
   }
 }
 

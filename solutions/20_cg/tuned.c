@@ -64,7 +64,7 @@ static void fetch_columns(int where[AHEAD], Span row, const int *col) {
 // `always` brings the sums back although they stay mapped, in the same wait as the kernel.
 static void start(int n, const double *b, double *x, double *r, double *p, Sums *sums) {
 #pragma omp target teams num_teams(n / VECTOR_ROWS + 1) thread_limit(THREADS)                      \
-    map(always, from : sums[0 : 1])
+    is_device_ptr(b, x, r, p) map(always, from : sums[0 : 1])
   {
     double parts[THREADS];
 #pragma omp parallel
@@ -86,7 +86,7 @@ static void start(int n, const double *b, double *x, double *r, double *p, Sums 
 static void multiply(int n, const int *row_start, const int *col, const double *val,
                      const double *p, double *q, Sums *sums, Sums *spare) {
 #pragma omp target teams num_teams(n / MATRIX_ROWS + 1) thread_limit(THREADS)                      \
-    map(always, from : sums[0 : 1])
+    is_device_ptr(row_start, col, val, p, q, spare) map(always, from : sums[0 : 1])
   {
     double pq_parts[THREADS], qq_parts[THREADS];
 #pragma omp parallel
@@ -125,16 +125,20 @@ static void multiply(int n, const int *row_start, const int *col, const double *
 }
 
 // Sets x += alpha p, r -= alpha q and then p = r + beta p, and adds r . r to sums->rr.
+// A team takes one unbroken stretch, which suits the memory when seven streams are under way.
 static void advance(int n, double alpha, double beta, const double *q, double *r, double *p,
                     double *x, Sums *sums) {
-#pragma omp target teams num_teams(n / VECTOR_ROWS + 1) thread_limit(THREADS)
+#pragma omp target teams num_teams(n / VECTOR_ROWS + 1) thread_limit(THREADS)                      \
+    is_device_ptr(q, r, p, x, sums)
   {
     double parts[THREADS];
 #pragma omp parallel
     {
+      int rows = (n / VECTOR_ROWS / omp_get_num_teams() + 1) * VECTOR_ROWS;
+      int first = omp_get_team_num() * rows, end = first + rows < n ? first + rows : n;
       double rr = 0;
 #pragma nounroll
-      for (int i = first_row(); i < n; i += row_stride()) {
+      for (int i = first + omp_get_thread_num(); i < end; i += omp_get_num_threads()) {
         double residual = r[i] - alpha * q[i], direction = p[i], position = x[i];
         x[i] = position + alpha * direction;
         r[i] = residual;
@@ -148,17 +152,19 @@ static void advance(int n, double alpha, double beta, const double *q, double *r
 
 int cg(int n, const int *row_start, const int *col, const double *val, const double *b, double *x,
        double *work, double tol, int max_iter) {
-  double *r = work, *p = r + n, *q = p + n;
   int nnz = row_start[n], done = 0;
-  Sums sums[2] = {0};
+  Sums sums[2] = {0}, *device_sums = sums;
 
-#pragma omp target data map(to : row_start[0 : n + 1], col[0 : nnz], val[0 : nnz], b[0 : n], sums) \
-    map(from : x[0 : n]) map(alloc : work[0 : 3 * (size_t)n])
+  // The kernels get device addresses, so that a launch has no arrays to look up.
+#pragma omp target data map(to : row_start[0 : n + 1], col[0 : nnz], val[0 : nnz], b[0 : n])       \
+    map(to : device_sums[0 : 2]) map(from : x[0 : n]) map(alloc : work[0 : 3 * (size_t)n])         \
+    use_device_ptr(row_start, col, val, b, x, work, device_sums)
   {
+    double *r = work, *p = r + n, *q = p + n;
     start(n, b, x, r, p, sums);
     double rr = sums->rr, goal = tol * sqrt(rr);
     for (; done < max_iter && sqrt(rr) > goal; done++) {
-      Sums *now = &sums[done % 2], *next = &sums[1 - done % 2];
+      Sums *now = &sums[done % 2], *next = &device_sums[1 - done % 2];
       multiply(n, row_start, col, val, p, q, now, next);
       // The new r is at right angles to the old one, which gives its length before it is computed.
       double alpha = now->rr / now->pq;
