@@ -92,7 +92,7 @@ static void run_patiently(OfflabCheck *check) {
 static void run_on_gpu_only(OfflabCheck *check) {
   check->result_right = true;
   memset(check->part_passed, true, sizeof check->part_passed);
-  run_on_timed_device(check);
+  run_patiently(check);
 }
 
 static void run_stages(OfflabCheck *check) {

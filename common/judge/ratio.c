@@ -7,7 +7,7 @@
 enum { RESAMPLES = 400, TAIL = RESAMPLES / 40 }; // 2.5% at each end
 
 // Rounds are added for this long in any case, and for longer while the ratio is not settled.
-static const double cheap_seconds = 1, patient_seconds = 3;
+static const double cheap_seconds = 1, patient_seconds = 10;
 static const double settled = 0.02; // of the ratio: a fifth of what grading counts as near an edge
 
 static int ascending(const void *a, const void *b) {
