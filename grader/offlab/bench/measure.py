@@ -38,6 +38,8 @@ class Row:
     serial_seconds: float = 0
     all_core_seconds: float = 0
     whole_call_seconds: float = 0
+    kernel_seconds: float = 0  # of the whole call, by the ledger
+    transfer_seconds: float = 0
     uncertainty: float = 0  # of the share
     pinned_seconds: float = 0  # the whole call, with page-locked arrays
     link_seconds: float = 0  # the least that the link allows for that call's copies
@@ -62,11 +64,11 @@ def measure(ws: Workspace, build: Build, lab: Lab, plan: Plan) -> Iterator[Row]:
     """The best answer meets every yardstick, and the others meet the one that was fastest."""
     *others, best = _answers(lab, plan)
     sources = yardstick_sources(ws, lab)
-    options = JudgeOptions(device="gpu", seed=plan.seed, bench=True, timing=False)
+    options = JudgeOptions(gpu_only=True, seed=plan.seed, bench=True, timing=False)
     extras = replace(options, timing=plan.cpu, pinned=plan.pinned)
     races = [_race(build, lab, best, s, extras if s == sources[0] else options) for s in sources]
     row = against_the_fastest(races)
-    fastest = sources[[race.yardstick for race in races].index(row.yardstick)]
+    fastest = sources[[each.yardstick for each in races].index(row.yardstick)]
     for answer in others:
         yield replace(_race(build, lab, answer, fastest, options), best=False)
     yield row
@@ -74,19 +76,30 @@ def measure(ws: Workspace, build: Build, lab: Lab, plan: Plan) -> Iterator[Row]:
 
 def _race(build: Build, lab: Lab, answer: Path, yardstick: Path, options: JudgeOptions) -> Row:
     first_line = yardstick.read_text(encoding="utf-8").partition("\n")[0]
-    row = Row(lab.id, answer.name, True, first_line.removeprefix("// yardstick:").strip())
-    print(f"offlab: timing {lab.id}, {answer.name} against {row.yardstick}...", file=sys.stderr)
     library = build.dir / "bench" / f"{yardstick.stem}.so"
+    name = first_line.removeprefix("// yardstick:").strip()
+    return race(build, lab, answer, name, replace(options, versus=library))
+
+
+def race(build: Build, lab: Lab, answer: Path, yardstick: str, options: JudgeOptions) -> Row:
+    """`yardstick` is what to call `options.versus`."""
+    row = Row(lab.id, answer.name, True, yardstick)
+    print(f"offlab: timing {lab.id}, {answer.name} against {yardstick}...", file=sys.stderr)
     try:
-        fill(row, run_judge(build, lab, answer, replace(options, versus=library)))
+        fill(row, run_judge(build, lab, answer, options))
     except OfflabError as error:
         row.problem = str(error)
+    print(f"offlab:   {row.problem or f'{row.share:.3f} of its speed'}", file=sys.stderr)
     return row
+
+
+def steps_of(lab: Lab) -> list[Path]:
+    return sorted(lab.solutions.glob("steps/*.c")) if lab.solutions else []
 
 
 def against_the_fastest(races: list[Row]) -> Row:
     """The race with the lowest share, or one that failed. The first has the times taken alone."""
-    hardest = min(races, key=lambda race: race.share)
+    hardest = min(races, key=lambda each: each.share)
     return replace(
         races[0],
         yardstick=hardest.yardstick,
@@ -94,15 +107,15 @@ def against_the_fastest(races: list[Row]) -> Row:
         seconds=hardest.seconds,
         yardstick_seconds=hardest.yardstick_seconds,
         uncertainty=hardest.uncertainty,
-        shares={race.yardstick: race.share for race in races},
+        shares={each.yardstick: each.share for each in races},
     )
 
 
 def _answers(lab: Lab, plan: Plan) -> list[Path]:
     """Slowest first, so the last is the best."""
     answers = [lab.solution] if plan.clear or not lab.tuned else []
-    if plan.steps and lab.solutions:
-        answers += sorted((lab.solutions / "steps").glob("*.c"))
+    if plan.steps:
+        answers += steps_of(lab)
     return [answer for answer in [*answers, lab.tuned] if answer]
 
 
@@ -117,6 +130,7 @@ def fill(row: Row, result: Result) -> None:
     row.seconds, row.yardstick_seconds = versus["answer_s"], versus["reference_s"]
     row.serial_seconds, row.all_core_seconds = timing["serial_s"], timing["all_core_s"]
     row.whole_call_seconds = timing["total_s"]
+    row.kernel_seconds, row.transfer_seconds = timing["kernel_s"], timing["transfer_s"]
     row.uncertainty = versus["uncertainty"]
     row.ceiling_seconds = ceiling_seconds(timing, copies=row.basis == "end-to-end")
     if pinned := result.get("pinned"):

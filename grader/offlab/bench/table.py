@@ -17,6 +17,21 @@ def capped_geometric_mean(rows: list[Row]) -> float | None:
     return statistics.geometric_mean(shares) if shares else None
 
 
+def spread(ratios: list[float]) -> tuple[float, float]:
+    """The median, and the largest distance from it as a share of it."""
+    median = statistics.median(ratios)
+    return median, max(abs(ratio / median - 1) for ratio in ratios)
+
+
+def repeated(rows: list[Row]) -> dict[str, list[float]]:
+    """By lab, the shares of an answer that was timed more than once."""
+    shares: dict[tuple[str, str], list[float]] = {}
+    for row in rows:
+        if row.share:
+            shares.setdefault((row.lab, row.answer), []).append(row.share)
+    return {lab: each for (lab, _), each in shares.items() if len(each) > 1}
+
+
 def _milliseconds(seconds: float) -> str:
     return f"{seconds * 1e3:.{0 if seconds >= 0.1 else 2}f}" if seconds else ""
 
@@ -32,7 +47,7 @@ def _cells(row: Row) -> dict[str, str]:
         "Yardstick": row.yardstick,
         "OpenMP ms": _milliseconds(row.seconds),
         "Yardstick ms": _milliseconds(row.yardstick_seconds),
-        "Share": f"{row.share:.2f}" if row.share else "failed",
+        "Share": f"{row.share:.3f}" if row.share else "failed",
         "+/-": f"{row.uncertainty:.3f}" if row.uncertainty else "",
         "OpenMP / ceiling": of_ceiling(row.seconds),
         "Yardstick / ceiling": of_ceiling(row.yardstick_seconds),
@@ -65,5 +80,8 @@ def markdown(rows: list[Row]) -> str:
         lines.append(f"Geometric mean of the best kernels' shares: {mean:.2f}, on the {device}.")
     if capped := capped_geometric_mean(rows):
         lines.append(f"Geometric mean over all labs, with each share capped at 1: {capped:.3f}.")
+    for lab, ratios in repeated(rows).items():
+        median, distance = spread(ratios)
+        lines.append(f"{lab}: {len(ratios)} ratios within {distance:.1%} of {median:.3f}.")
     lines += [f"{row.lab}, {row.answer}: {row.problem}" for row in rows if row.problem]
     return "\n".join(lines)
