@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum { OFFLAB_FEWEST_ROUNDS = 6, OFFLAB_MOST_ROUNDS = 40 };
+enum { OFFLAB_FEWEST_ROUNDS = 6, OFFLAB_MOST_ROUNDS = 100 };
 
 typedef struct {
   double answer, reference; // seconds

@@ -41,8 +41,9 @@ static bool run_round(OfflabCheck *check, OfflabTrial *trial, OfflabSession *ans
 }
 
 // A ratio from the CPU device earns no marks, so it is not worth more than the fewest rounds.
+// A benchmark has larger arrays and no student waiting, so it gets three times as long.
 static bool goes_on(const OfflabCheck *check, double seconds) {
-  return check->gpu ? offlab_race_goes_on(&check->race, seconds)
+  return check->gpu ? offlab_race_goes_on(&check->race, seconds / (check->options.bench ? 3 : 1))
                     : check->race.count < OFFLAB_FEWEST_ROUNDS;
 }
 
