@@ -80,9 +80,9 @@ def test_a_lab_with_a_counter_is_marked_by_it_and_says_so(student, labs):
     answer = labs["pipeline"].solutions / "right/batches.c"
     done = student.run("check", "pipeline", "--file", answer, "--json", "--device", "cpu")
     result = json.loads(done.stdout)["labs"][0]
-    # Each of 16 pieces takes two copies and a launch. This answer also allocates and frees two
+    # Each of 8 pieces takes two copies and a launch. This answer also allocates and frees two
     # arrays for each, and the reference one buffer for all.
-    calls, reference = 16 * (3 + 4), 16 * 3 + 2
+    calls, reference = 8 * (3 + 4), 8 * 3 + 2
     assert result["estimate"]["counted"] == {
         "counter": "calls",
         "count": calls,
