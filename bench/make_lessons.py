@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
 """Draws the lessons' pictures, and fills in the ladders and the tables of performance.md.
 
-python3 bench/measure_kernels.py solutions/14_transpose    # on the GPU, if a step has changed
-python3 bench/make_lessons.py
+Run it with .venv/bin/python. It needs no GPU: docs/performance.md says how to measure again.
 """
 
 import argparse

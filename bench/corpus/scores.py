@@ -62,12 +62,6 @@ def median_error(kernels: list[Kernel]) -> float:
     return statistics.median(abs(kernel.ratio - 1) for kernel in kernels)
 
 
-def spread(values: list[float]) -> tuple[float, float]:
-    """The median, and the largest distance from it as a share of it."""
-    median = statistics.median(values)
-    return median, max(abs(value / median - 1) for value in values)
-
-
 def geometries(kernels: list[Kernel]) -> Trials:
     """A kernel that was launched in several shapes may be reported with any of them."""
     for kernel in kernels:

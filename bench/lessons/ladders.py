@@ -1,14 +1,16 @@
-"""Each ladder's table and ratios, from the measurements of its steps."""
+"""Each ladder's table and ratios, from `offlab bench --ladder`, with the counters from `ncu`."""
 
 import re
+import statistics
 import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from corpus.catalog import ROOT, CorpusError, items_of, speed_reference
+from corpus.catalog import ROOT, CorpusError, items_of
 from corpus.data import H100, Measurements, Record
 
 from lessons.pages import filled
+from lessons.results import RESULTS, rows_of
 
 METHOD = "../../docs/students.md#making-it-fast"
 
@@ -62,21 +64,24 @@ def _fill(data: Measurements, ladder: Path, page: Path) -> Iterator[tuple[Path, 
     text = ladder.read_text("utf-8")
     steps = tomllib.loads(text)["step"]
     entries = [_measured(data, solutions / "steps" / step["file"]) for step in steps]
-    path = speed_reference(solutions.name.partition("_")[2])
-    reference = _measured(data, ROOT / path if path else solutions / "tuned.c")["timed_s"]
-    ratios = [f"{reference / entry['timed_s']:.2g}" for entry in entries]
+    lab = solutions.name.partition("_")[2]
+    races = rows_of(RESULTS / "ladders" / f"{lab}.json")
+    if [race["answer"] for race in races] != [step["file"] for step in steps]:
+        raise CorpusError(f"{lab}'s steps have changed: run `offlab bench {lab} --ladder --json`")
+    reference = statistics.median(race["yardstick_seconds"] for race in races)
+    ratios = [f"{race['share']:.2g}" for race in races]
     rows = ["| Step | Time, ms | Ratio | What changes |", "|---|--:|--:|---|"]
     for i, (step, entry) in enumerate(zip(steps, entries, strict=True)):
         change = ""
         if "counter" in step:
             name, read = COUNTERS[step["counter"]]
             change = f"{name}: {_short(read(entries[i - 1]))} → {_short(read(entry))}"
-        time = f"{entry['timed_s'] * 1e3:.3g}"
+        time = f"{races[i]['seconds'] * 1e3:.3g}"
         rows.append(f"| {i + 1}. {step['idea']} | {time} | {ratios[i]} | {change} |")
     rows.append(f"| the reference | {reference * 1e3:.3g} | 1 | |")
     if not any("counter" in step for step in steps):
         rows = [row[: row.rindex("|", 0, -1) + 1] for row in rows]
-    card = data.machine["card"]
+    card = races[0]["device"]
     lines = [*rows, "", f"[Measured]({METHOD}) on an {card}."]
     yield page, filled(page.read_text("utf-8"), "ladder", lines)
     yield ladder, re.sub(r"(?m)^ratio = .*", lambda _: f"ratio = {ratios.pop(0)}", text)

@@ -48,7 +48,8 @@ def test_every_yardstick_is_raced_and_no_lab_has_a_library_alone(workspace, labs
 def timing(**figures):
     rates = dict.fromkeys(("bytes", "flops", "to_device_bytes", "from_device_bytes"), 10)
     return {
-        **dict.fromkeys(("serial_s", "all_core_s", "total_s", "bytes", "flops", "divisions"), 0),
+        **dict.fromkeys(("serial_s", "all_core_s", "total_s", "kernel_s", "transfer_s"), 0),
+        **dict.fromkeys(("bytes", "flops", "divisions"), 0),
         **{f"ceiling_{work}_per_s": rate for work, rate in {**rates, "divisions": 1}.items()},
         "size": "n = 1",
         "needed_to_device_bytes": 70,
@@ -84,7 +85,7 @@ def test_page_locked_arrays_are_estimated_near_what_the_link_allows(workspace, b
 def test_a_failure_is_named_and_has_no_figure():
     failed = Row("dot", "tuned.c", True, "cuBLAS", problem="x is wrong")
     text = markdown([row("saxpy", 2.0), failed])
-    assert "0.50" in text
+    assert "0.500" in text.split()
     assert "dot, tuned.c: x is wrong" in text
 
 
