@@ -71,12 +71,12 @@ def _fill(data: Measurements, ladder: Path, page: Path) -> Iterator[tuple[Path, 
     reference = statistics.median(race["yardstick_seconds"] for race in races)
     ratios = [f"{race['share']:.2g}" for race in races]
     rows = ["| Step | Time, ms | Ratio | What changes |", "|---|--:|--:|---|"]
-    for i, (step, entry) in enumerate(zip(steps, entries, strict=True)):
+    for i, (step, entry, race) in enumerate(zip(steps, entries, races, strict=True)):
         change = ""
         if "counter" in step:
             name, read = COUNTERS[step["counter"]]
             change = f"{name}: {_short(read(entries[i - 1]))} → {_short(read(entry))}"
-        time = f"{races[i]['seconds'] * 1e3:.3g}"
+        time = f"{race['seconds'] * 1e3:.3g}"
         rows.append(f"| {i + 1}. {step['idea']} | {time} | {ratios[i]} | {change} |")
     rows.append(f"| the reference | {reference * 1e3:.3g} | 1 | |")
     if not any("counter" in step for step in steps):
