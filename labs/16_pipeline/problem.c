@@ -57,7 +57,7 @@ const OfflabLab offlab_lab = {
               {OFFLAB_SPREAD, 20011, 1700, 2},
               {OFFLAB_LARGE, 524309, 32768, 24},
               {OFFLAB_LARGE, 262147, 28000, 1, .second_look = true},
-              // Few pieces: a map allocates for each, and the time that this takes is not steady.
+              // With 8 pieces, the plain answer's ratio lies well inside a band of speed marks.
               {OFFLAB_GPU, 1 << 24, 1 << 21, 256},
               {OFFLAB_BENCH, 1 << 26, 1 << 22, 256}},
     .requires = OFFLAB_OVERLAP,
