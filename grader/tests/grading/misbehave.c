@@ -15,6 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
+// What should be stopped lingers: on a busy machine, the watcher's next look may come late.
 enum { MEGABYTE = 1 << 20, LINGER_S = 20 };
 
 static const char *argument;
@@ -118,8 +119,13 @@ static int start_threads(void) {
   pthread_t thread;
   for (long i = 0; i < number; i++)
     if (pthread_create(&thread, NULL, linger, NULL))
-      return !sleep(LINGER_S);
+      return 0;
   return !usleep(100000);
+}
+
+static int keep_threads(void) {
+  int started = start_threads();
+  return !sleep(LINGER_S) && started;
 }
 
 static int fill(int hide) {
@@ -166,6 +172,7 @@ static const struct {
     {"leave", leave_children},
     {"fork", keep_children},
     {"threads", start_threads},
+    {"threads-kept", keep_threads},
     {"disk", fill_disk},
     {"disk-unseen", fill_disk_unseen},
     {"print", print},

@@ -173,7 +173,8 @@ def test_limits(attempt, what, amount, message):
 
 
 def test_limit_on_threads(attempt, box):
-    done = attempt("threads", 100, box=dataclasses.replace(box, limits=Limits(threads=64)))
+    done = attempt("threads-kept", 100, box=dataclasses.replace(box, limits=Limits(threads=64)))
+    assert done.returncode == OVER_LIMIT
     assert "more than 64 threads" in done.stderr.decode()
 
 
